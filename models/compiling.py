@@ -1,0 +1,45 @@
+"""How kernels are compiled, and how they are spread over threads."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any
+
+import numba
+from joblib import effective_n_jobs
+
+Kernel = Callable[..., Any]
+Map = Callable[..., Iterator[Any]]
+
+
+def kernel(function: Kernel) -> Kernel:
+    """Compile a function that Python calls. It releases the interpreter's lock.
+
+    Fast-math stays off, so that every CPU rounds alike and a seed gives one result anywhere.
+    """
+    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
+    try:
+        compiled.enable_caching()
+    except RuntimeError:  # Neither the install nor the user's cache folder can be written.
+        return compiled
+    return compiled
+
+
+def step(function: Kernel) -> Kernel:
+    """Compile a part of a kernel. It cannot allocate, and so counts no references to arrays."""
+    options = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return numba.njit(error_model="numpy", forceinline=True, **options)(function)
+
+
+@contextmanager
+def threads(n_jobs: int | None) -> Iterator[Map]:
+    """Yield an ordered `map` over threads. On Ctrl-C, tasks that have not begun are dropped."""
+    workers = effective_n_jobs(n_jobs)
+    if workers == 1:
+        yield map
+        return
+    pool = ThreadPoolExecutor(workers)
+    try:
+        yield pool.map
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

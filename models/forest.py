@@ -1,0 +1,217 @@
+"""The paper's model: a random forest whose trees predict all terms at once."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from math import ceil, sqrt
+from typing import Any, Self
+
+import numpy as np
+from joblib import effective_n_jobs
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted
+
+from .bits import Profiles, index_profiles
+from .compiling import threads
+from .estimator import Progress, TermScorer, check_count
+from .growing import Labels, Settings, bootstrap, grow_tree, new_search
+from .inputs import distinct_rows, pack, row_blocks, unpack
+from .voting import NO_VOTE, Votes, add_votes, count_leaves, sort_by_leaf
+
+# Votes are held for a batch of trees, so that each row of scores is fetched once a batch.
+BYTES_PER_BATCH = 1 << 25
+MAX_TREES_PER_THREAD = 32
+
+
+class HierarchicalForest(TermScorer):
+    """A random forest of predictive clustering trees, as CLUS-HMC grows them.
+
+    Parameters
+    ----------
+    n_estimators : trees, each grown on a bootstrap sample.
+    max_features : genomes tried at each node; by default the square root of all, rounded up.
+    min_samples_leaf : the least bootstrap weight of a leaf.
+    term_weights : one weight per term, see `term_weights`; by default all 1.
+    random_state : the same seed gives the same scores, whatever `n_jobs`.
+    n_jobs : threads; None means 1, and -1 all cores.
+
+    Attributes
+    ----------
+    oob_scores_ : float32, groups × terms. The mean over the trees that left a row out of
+        their sample, or NaN if none did.
+    trees_ : per tree, its nodes in preorder: the genome tested, or -1 for a leaf.
+    seeds_ : per tree, the seed of its sample and candidates.
+    """
+
+    kind = "forest"
+
+    def __init__(
+        self,
+        n_estimators: int = 500,
+        *,
+        max_features: int | None = None,
+        min_samples_leaf: int = 2,
+        term_weights: Any = None,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.max_features = max_features
+        self.min_samples_leaf = min_samples_leaf
+        self.term_weights = term_weights
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, Y: Any, progress: Progress | None = None) -> Self:
+        """Grow the trees on profiles X and labels Y, both 0/1 with one row per group.
+
+        `progress` is called with the number of trees finished since its last call.
+        """
+        n_trees = check_count("n_estimators", self.n_estimators)
+        self._index(X, Y)
+        settings = self._settings()
+        seeds = check_random_state(self.random_state).randint(2**64, size=n_trees, dtype=np.uint64)
+        n_rows = len(self._order)
+        trees = [np.empty(0, np.int32)] * n_trees
+
+        def grow(tree: int, votes: Votes) -> None:
+            state = seeds[[tree]]
+            weights = bootstrap(state, n_rows)
+            rows, left_out = _row_numbers(weights > 0), _row_numbers(weights == 0)
+            search = new_search(n_rows, self._labels.n_terms, settings)
+            nodes, bounds = np.empty(2 * len(rows), np.int32), np.zeros(len(rows) + 1, np.int32)
+            n_nodes, n_leaves = grow_tree(
+                self._profiles, self._labels, weights, rows, settings, search, state, nodes, bounds
+            )
+            nodes = trees[tree] = nodes[:n_nodes].copy()
+            reached = sort_by_leaf(nodes, self._profiles.by_genome, left_out)
+            bounds = bounds[: n_leaves + 1]
+            count_leaves(self._labels, weights, rows, bounds, left_out, reached, votes)
+
+        self.oob_scores_ = self._mean_votes(grow, n_trees, self._order, progress)
+        self.trees_, self.seeds_ = trees, seeds
+        return self
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Scores of all terms for each profile: float32, rows × terms, from the whole forest."""
+        check_is_fitted(self, "trees_")
+        new = index_profiles(self._pack_new_profiles(X))
+        n_new = len(new.by_group)
+
+        def vote(tree: int, votes: Votes) -> None:
+            nodes, targets = self.trees_[tree], np.arange(n_new, dtype=np.uint32)
+            weights = bootstrap(self.seeds_[[tree]], len(self._order))
+            rows = _row_numbers(weights > 0)
+            bounds = sort_by_leaf(nodes, self._profiles.by_genome, rows)
+            reached = sort_by_leaf(nodes, new.by_genome, targets)
+            count_leaves(self._labels, weights, rows, bounds, targets, reached, votes)
+
+        return self._mean_votes(vote, len(self.trees_), np.arange(n_new), None)
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        """The fitted trees as plain arrays, for `restore_model`. They hold no training data."""
+        check_is_fitted(self, "trees_")
+        smallest = np.int16 if self.n_features_in_ < 2**15 else np.int32
+        return {
+            "nodes": np.concatenate(self.trees_, dtype=smallest),
+            "tree_sizes": np.array([len(nodes) for nodes in self.trees_]),
+            "seeds": self.seeds_,
+            "shape": np.array([len(self._order), self.n_features_in_, self._labels.n_terms]),
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray], X: Any, Y: Any) -> Self:
+        forest = cls(len(arrays["seeds"]))
+        forest._index(X, Y)
+        shape = [len(forest._order), forest.n_features_in_, forest._labels.n_terms]
+        if shape != arrays["shape"].tolist():
+            raise ValueError(
+                f"The model was fitted on {arrays['shape'].tolist()} groups, genomes and terms, "
+                f"but X and Y have {shape}. Restore it with its own training data."
+            )
+        nodes = arrays["nodes"].astype(np.int32)
+        forest.trees_ = np.split(nodes, np.cumsum(arrays["tree_sizes"])[:-1])
+        forest.seeds_ = arrays["seeds"].astype(np.uint64)
+        return forest
+
+    def _index(self, X: Any, Y: Any) -> None:
+        packed, self.n_features_in_ = pack(X, "X")
+        packed_labels, n_terms = pack(Y, "Y")
+        if len(packed) != len(packed_labels):
+            raise ValueError(f"X has {len(packed)} rows, but Y has {len(packed_labels)}.")
+        if 0 in (len(packed), self.n_features_in_, n_terms):
+            raise ValueError("Fitting needs at least one group, one genome and one term.")
+        self._order, self._labels = _sort_by_labels(packed_labels, n_terms)
+        self._profiles: Profiles = index_profiles(packed[self._order])
+        self.classes_ = np.arange(n_terms)
+
+    def _settings(self) -> Settings:
+        n_genomes, n_terms = self.n_features_in_, self._labels.n_terms
+        tried = ceil(sqrt(n_genomes)) if self.max_features is None else self.max_features
+        weights = np.ones(n_terms) if self.term_weights is None else self.term_weights
+        weights = np.array(weights, np.float32) if np.shape(weights) == (n_terms,) else None
+        if weights is None or not (np.isfinite(weights) & (weights >= 0)).all():
+            raise ValueError(
+                f"term_weights must be {n_terms} numbers, one for each column of Y, none negative."
+            )
+        return Settings(
+            n_genomes,
+            min(check_count("max_features", tried), n_genomes),
+            check_count("min_samples_leaf", self.min_samples_leaf),
+            weights,
+        )
+
+    def _mean_votes(
+        self,
+        vote: Callable[[int, Votes], None],
+        n_trees: int,
+        places: np.ndarray,
+        progress: Progress | None,
+    ) -> np.ndarray:
+        """Average what `vote` fills in for each tree. Its row i becomes row `places[i]`."""
+        labels, n_rows, workers = self._labels, len(places), effective_n_jobs(self.n_jobs)
+        capacity = int(np.diff(labels.starts)[labels.set_of_row].sum()) + 1
+        per_thread = BYTES_PER_BATCH // (8 * (capacity + n_rows))
+        size = min(n_trees, workers * min(max(per_thread, 1), MAX_TREES_PER_THREAD))
+        held = Votes(
+            np.empty((size, n_rows, 2), np.uint32),
+            np.empty((size, capacity), labels.terms.dtype),
+            np.empty((size, capacity), np.float32),
+        )
+        scores = np.zeros((n_rows, labels.n_terms), np.float32)
+        n_votes = np.zeros(n_rows, np.float32)
+        blocks = row_blocks(n_rows, labels.n_terms * workers)
+        with threads(self.n_jobs) as run:
+            for first in range(0, n_trees, size):
+                batch = Votes(*(part[: n_trees - first] for part in held))
+                slots = [Votes(*parts) for parts in zip(*batch, strict=True)]
+                batch.spans.fill(NO_VOTE)
+                for _ in run(vote, range(first, n_trees), slots):
+                    if progress:
+                        progress(1)
+                add = partial(add_votes, batch, places, scores, n_votes)
+                list(run(add, [rows.start for rows in blocks], [rows.stop for rows in blocks]))
+        with np.errstate(invalid="ignore"):
+            scores /= n_votes[:, None]
+        return scores
+
+
+def _row_numbers(chosen: np.ndarray) -> np.ndarray:
+    return np.flatnonzero(chosen).astype(np.uint32)
+
+
+def _sort_by_labels(packed: np.ndarray, n_terms: int) -> tuple[np.ndarray, Labels]:
+    """An order of rows in which those with the same terms are adjacent, and their labels."""
+    first, set_of_row = distinct_rows(packed)
+    order = np.argsort(set_of_row, kind="stable")
+    sets = packed[first]
+    terms = [
+        np.flatnonzero(unpack(sets[rows], n_terms).view(bool)) % n_terms
+        for rows in row_blocks(len(sets), n_terms)
+    ]
+    starts = np.append(0, np.bitwise_count(sets).sum(axis=1, dtype=np.int64).cumsum())
+    return order, Labels(
+        set_of_row[order].astype(np.uint32),
+        starts.astype(np.uint32),
+        np.concatenate(terms).astype(np.uint32),
+        n_terms,
+    )
