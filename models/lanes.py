@@ -15,7 +15,7 @@ from numba.core import types
 from numba.core.datamodel.models import PrimitiveModel
 from numba.extending import intrinsic, overload, register_model
 
-INT32 = ir.IntType(32)
+INT16, INT32, INT64 = ir.IntType(16), ir.IntType(32), ir.IntType(64)
 
 
 def lanes_dtype(element: Any, width: int) -> np.dtype:
@@ -51,11 +51,15 @@ def _item_pointer(context: Any, builder: Any, array_type: Any, array: Any, index
     return builder.bitcast(item, context.get_value_type(_item_type(array_type)).as_pointer())
 
 
+def _shuffle(builder: Any, first: Any, second: Any, places: list[int]) -> Any:
+    return builder.shuffle_vector(first, second, ir.VectorType(INT32, len(places))(places))
+
+
 def _repeat(context: Any, builder: Any, value: Any, value_type: Any, lanes: Lanes) -> Any:
     vector = context.get_value_type(lanes)
     element = context.cast(builder, value, value_type, lanes.element)
     first = builder.insert_element(vector(None), element, INT32(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(INT32, lanes.width)(None))
+    return _shuffle(builder, first, first, [0] * lanes.width)
 
 
 @_intrinsic
@@ -84,8 +88,12 @@ def spread(typing: Any, array: Any, bits: Any, value: Any) -> Any:
     lanes = _item_type(array)
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        low_bits = builder.trunc(args[1], ir.IntType(lanes.width))
-        chosen = builder.bitcast(low_bits, ir.VectorType(ir.IntType(1), lanes.width))
+        # A cast of 48 bits to 48 booleans would be shorter, but LLVM miscompiles it on x86.
+        places, words = range(lanes.width), ir.VectorType(INT16, lanes.width)
+        quarters = builder.bitcast(args[1], ir.VectorType(INT16, 4))
+        own_quarter = _shuffle(builder, quarters, quarters, [lane // 16 for lane in places])
+        own_bit = builder.and_(own_quarter, words([1 << lane % 16 for lane in places]))
+        chosen = builder.icmp_unsigned("!=", own_bit, words(None))
         values = _repeat(context, builder, args[2], value, lanes)
         return builder.select(chosen, values, values.type(None))
 
@@ -107,8 +115,9 @@ def gather_bits(typing: Any, packed: Any, row: Any, offsets: Any, masks: Any) ->
             byte = builder.gep(row_bytes, [builder.load(builder.gep(places, [lane]))])
             found = builder.insert_element(found, builder.load(byte), lane)
         wanted = builder.load(_item_pointer(context, builder, masks, args[3], INT32(0)), align=1)
-        is_set = builder.icmp_unsigned("!=", builder.and_(found, wanted), zeros)
-        return builder.zext(builder.bitcast(is_set, ir.IntType(lanes.width)), ir.IntType(64))
+        padding = [min(lane, lanes.width) for lane in range(64)]
+        padded = _shuffle(builder, builder.and_(found, wanted), zeros, padding)
+        return builder.bitcast(builder.icmp_unsigned("!=", padded, padded.type(None)), INT64)
 
     return types.uint64(packed, types.intp, offsets, masks), build
 
