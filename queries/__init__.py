@@ -1,0 +1,26 @@
+"""All analytical SQL, as files, and the checks on SQL that users write."""
+
+from functools import cache
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
+
+
+@cache
+def sql_text(name: str) -> str:
+    """The text of a packaged statement, named by its path without `.sql`: `load/splice`."""
+    return (FOLDER / f"{name}.sql").read_text(encoding="utf-8")
+
+
+def sql_names(folder: str) -> list[str]:
+    """The statements of one folder, in the order of their names."""
+    return sorted(f"{folder}/{path.stem}" for path in (FOLDER / folder).glob("*.sql"))
+
+
+def literal(text: object) -> str:
+    """A string constant, for the few places where DuckDB takes no bound value."""
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'

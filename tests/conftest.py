@@ -1,7 +1,10 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
+
+from phylovault.warehouse import Warehouse
 
 
 @pytest.fixture(scope="session")
@@ -14,3 +17,16 @@ def real_data():
 @pytest.fixture(scope="session")
 def cases():
     return Path(__file__).parent / "cases"
+
+
+@pytest.fixture(scope="session")
+def empty_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("empty") / "empty.duckdb"
+    with Warehouse(path).write(create=True):
+        return path
+
+
+@pytest.fixture
+def warehouse(empty_file, tmp_path):
+    """An empty warehouse; copying one is quicker than creating it."""
+    return Warehouse(shutil.copy(empty_file, tmp_path / "test.duckdb"), threads=1)

@@ -1,0 +1,123 @@
+"""Open the files that loads read, compressed or not."""
+
+import io
+import lzma
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+from gzip import BadGzipFile
+from pathlib import Path
+from typing import IO, Any, cast
+
+from isal import igzip_lib
+from xopen import xopen
+
+from ..queries.errors import InputError
+from ..warehouse.dates import Day, parse_day
+from ..warehouse.loading import Load
+from ..warehouse.progress import Advance, progress
+
+AnyPath = str | os.PathLike[str]
+
+LONGEST_LINE = 16 * 2**20
+_DAMAGE = (BadGzipFile, zlib.error, igzip_lib.IsalError, lzma.LZMAError, zipfile.BadZipFile)
+
+
+def existing_file(path: AnyPath) -> Path:
+    file = Path(path).expanduser()
+    if not file.is_file():
+        problem = "is not a plain file" if file.exists() else "does not exist"
+        raise InputError(f"{file} {problem}. Check the path.")
+    return file
+
+
+def find_file(folder: Path, name: str) -> Path | None:
+    """The file of this name in a folder, in any letter case, compressed or not."""
+    names = {name.lower() + suffix for suffix in ("", ".gz", ".bz2", ".xz")}
+    return min((file for file in folder.iterdir() if file.name.lower() in names), default=None)
+
+
+class _Metered(io.RawIOBase):
+    def __init__(self, raw: IO[bytes], advance: Advance) -> None:
+        self._raw, self._advance = raw, advance
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        count = cast(io.RawIOBase, self._raw).readinto(buffer) or 0
+        self._advance(count)
+        return count
+
+
+@contextmanager
+def open_bytes(path: Path, *, quiet: bool = False) -> Iterator[IO[bytes]]:
+    """The decompressed bytes of a file. Shows progress, and names damage as the user's error."""
+    with damage_reported(path), path.open("rb", buffering=0) as raw:
+        if quiet:
+            yield _decompressed(raw, lambda _: None)
+            return
+        with progress(f"Reading {path.name}", path.stat().st_size) as advance:
+            yield _decompressed(raw, advance)
+
+
+def _decompressed(raw: IO[bytes], advance: Advance) -> IO[bytes]:
+    return xopen(io.BufferedReader(_Metered(raw, advance), 2**18), "rb", threads=0)
+
+
+@contextmanager
+def damage_reported(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except EOFError:
+        raise truncated(path) from None
+    except _DAMAGE as error:
+        raise InputError(
+            f"{path} is damaged or truncated ({error}). Nothing was loaded. Fetch it again."
+        ) from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def truncated(path: Path) -> InputError:
+    return InputError(f"{path} is truncated. Nothing was loaded. Fetch it again.")
+
+
+def too_long(path: Path, line: int) -> InputError:
+    return InputError(f"{path} line {line} is longer than the limit of {LONGEST_LINE >> 20} MiB.")
+
+
+def numbered_lines(
+    path: Path, *, quiet: bool = False, errors: str = "strict"
+) -> Iterator[tuple[int, str]]:
+    """Each line of a UTF-8 file without its line end, numbered from 1."""
+    with open_bytes(path, quiet=quiet) as stream:
+        text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors=errors)
+        for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE), ""), 1):
+            if len(line) == LONGEST_LINE:
+                raise too_long(path, number)
+            yield number, line.removesuffix("\n")
+
+
+def release_date(path: Path, given: Day | None, in_header: date | None) -> date:
+    if given is not None:
+        return parse_day(given)
+    if in_header is None:
+        raise InputError(f"{path} has no date in its header. Give the release's date with --date.")
+    return in_header
+
+
+def note_header_date(load: Load, path: Path, in_header: date | None) -> None:
+    # Publishers' folders and headers differ by days as a matter of course.
+    if in_header and abs((in_header - load.date).days) > 31:
+        load.notice("date", f"the header of {path.name} says {in_header}, not {load.date}")
+
+
+def says_simulated(path: Path) -> bool:
+    """Whether a comment at the top of the file labels it as simulated data."""
+    with open_bytes(path, quiet=True) as stream:
+        top = stream.read(2048).lower().splitlines()
+    return any(line.startswith((b"!", b"#", b"remark:")) and b"simulated" in line for line in top)

@@ -1,0 +1,14 @@
+-- One row per loaded release, over all time.
+select
+    source,  -- go, goa, groups, group-terms, taxonomy or accessions
+    release as date,  -- The release's date
+    rows_read,  -- Data rows in its files: the sum of the next four
+    rows_kept,  -- Rows stored
+    rows_duplicate,  -- Rows that repeat another
+    rows_filtered,  -- Rows left out on purpose, such as those outside the taxon scope
+    rows_rejected,  -- Malformed rows, listed in rejected_rows
+    origin,  -- For groups: the tool or database that made them
+    profile,  -- For groups: the widest profile that the files allow
+    simulated  -- True for simulated data
+from store.releases
+order by source, release

@@ -1,0 +1,19 @@
+-- From stored numbers to the names that users read.
+
+create or replace macro _go_id(term_no) as 'GO:' || lpad(term_no::varchar, 7, '0');
+
+-- Null unless the text is a GO id.
+create or replace macro _term_no(go_id) as
+    try_cast(regexp_extract(go_id, '(?i)^\s*GO[:_](\d{7})\s*$', 1) as integer);
+
+-- The inverse of the packing in warehouse/protein_keys.py: twelve digits in base 37.
+create or replace macro _accession(packed) as rtrim(array_to_string(list_transform(
+    [177917621779460413, 4808584372417849, 129961739795077, 3512479453921, 94931877133,
+     2565726409, 69343957, 1874161, 50653, 1369, 37, 1],
+    lambda place: ' 0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ'[packed // place % 37 + 1]
+), ''));
+
+create or replace macro _protein_name(of_key) as case
+    when of_key > 0 then _accession(of_key)
+    else (select o.protein from store.objects o where o.protein_key = of_key)
+end;

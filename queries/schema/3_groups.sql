@@ -1,0 +1,28 @@
+-- Stored per release, since group numbers and member ids mean nothing outside theirs.
+-- group_no and genome_no count from 0 in the order of the ids.
+
+create table if not exists store.groups (
+    release date, group_no integer, group_id varchar,
+    family varchar  -- the HOG that holds the group, where one is known
+);
+
+create table if not exists store.genomes (
+    release date, genome_no integer, genome varchar, taxon integer, name varchar,
+    first_released date, tree_tip varchar
+);
+
+-- seat counts a group's members from 0.
+create table if not exists store.members (
+    release date, group_no integer, seat integer, genome_no integer, member varchar
+);
+
+create table if not exists store.member_accessions (
+    release date, group_no integer, seat integer, genome_no integer, protein_key bigint
+);
+
+-- kinship is the closest that the genome holds: 1 a member, 2 an ortholog, 3 a paralog.
+create table if not exists store.presence (
+    release date, group_no integer, genome_no integer, kinship tinyint
+);
+
+create table if not exists store.given_terms (release date, group_id varchar, term_no integer);

@@ -1,0 +1,180 @@
+"""Open the DuckDB file: resources, locks, the format check and scratch space."""
+
+import os
+import re
+import shutil
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from ..queries import definitions, literal, sql_text
+from ..queries.errors import InputError, LockedError, WarehouseError
+
+FORMAT = 1
+SECONDS_TO_WAIT_FOR_LOCK = 2.0
+# The rest of a memory budget is for the arrays that live outside DuckDB.
+DUCKDB_SHARE_OF_MEMORY = 0.6
+
+Connection = duckdb.DuckDBPyConnection
+
+
+@dataclass(frozen=True)
+class Resources:
+    """Limits on a command. DuckDB's defaults follow a container's or a SLURM job's own."""
+
+    threads: int | None = None
+    memory: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.threads is not None and self.threads < 1:
+            raise InputError(f"threads must be at least 1, not {self.threads}.")
+        self.memory_bytes()
+
+    def memory_bytes(self) -> int | None:
+        if self.memory is None:
+            return None
+        size = re.fullmatch(r"(\d+\.?\d*) *([MGT])(I?)B?", self.memory.strip().upper())
+        if not size:
+            raise InputError(f"memory {self.memory!r} is not a size. Write it like 4GB or 500MB.")
+        return int(float(size[1]) * (1024 if size[3] else 1000) ** (2 + "MGT".index(size[2])))
+
+    def connect(self) -> Connection:
+        """An empty in-memory database that keeps to these limits."""
+        config: dict[str, Any] = {
+            "autoinstall_known_extensions": False,
+            "autoload_known_extensions": False,
+        }
+        if memory := self.memory_bytes():
+            config["memory_limit"] = f"{int(memory * DUCKDB_SHARE_OF_MEMORY)}B"
+        db = duckdb.connect(config=config)
+        db.execute("set python_enable_replacements = false; set enable_progress_bar = false")
+        db.execute(f"set threads = {self.threads or min(threads_of(db), *_cpu_limits())}")
+        return db
+
+
+def threads_of(db: Connection) -> int:
+    return db.execute("select current_setting('threads')").fetchall()[0][0]
+
+
+def _cpu_limits() -> Iterator[int]:
+    yield len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if (slurm := os.environ.get("SLURM_CPUS_PER_TASK", "")).isdecimal():
+        yield max(int(slurm), 1)
+
+
+def beside(path: Path, suffix: str) -> Path:
+    return path.with_name(f"{path.name}.{suffix}")
+
+
+def writer_scratch(path: Path) -> Path:
+    return beside(path, "scratch-writer")
+
+
+@contextmanager
+def opened(path: Path, resources: Resources, *, write: bool) -> Iterator[Connection]:
+    """Hold the file, shared or alone, and remove what killed processes left beside it."""
+    scratch = writer_scratch(path) if write else beside(path, f"scratch-{uuid.uuid4().hex[:8]}")
+    with resources.connect() as db:
+        _attach(db, path, write)
+        # The lock proves that no writer is alive, and for a writer that no reader is.
+        for stale in _scratches(path) if write else [writer_scratch(path)]:
+            shutil.rmtree(stale, ignore_errors=True)
+        db.execute(f"set temp_directory = {literal(scratch)}")
+        try:
+            yield db
+        except duckdb.OutOfMemoryException as error:
+            raise WarehouseError(
+                f"{_first_line(error)}\nNothing was changed. Raise --memory or lower --threads."
+            ) from None
+        finally:
+            if write:  # While the lock still stands: the next writer uses the same folder.
+                shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _scratches(path: Path) -> list[Path]:
+    prefix = beside(path, "scratch-").name
+    return [entry for entry in path.parent.iterdir() if entry.name.startswith(prefix)]
+
+
+def _attach(db: Connection, path: Path, write: bool) -> None:
+    options = "type duckdb" if write else "type duckdb, read_only"
+    deadline = time.monotonic() + SECONDS_TO_WAIT_FOR_LOCK
+    while True:
+        try:
+            db.execute(f"attach {literal(path)} as vault ({options}); use vault")
+            return
+        except duckdb.Error as error:
+            holder = _lock_holder(str(error))
+            if holder is None:
+                raise WarehouseError(
+                    f"{path} cannot be opened as a phylovault warehouse: {_first_line(error)}\n"
+                    "It was left untouched. Choose another file with --db."
+                ) from None
+            if time.monotonic() > deadline:
+                raise LockedError(
+                    f"{path} is in use by {holder}. DuckDB allows one writer or many readers. "
+                    "Let that program finish, or close its connection, and try again."
+                ) from None
+            time.sleep(0.1)
+
+
+def _lock_holder(message: str) -> str | None:
+    if "already attached" in message:
+        return f"another connection in this process (PID {os.getpid()})"
+    if held := re.search(r"(?:lock is held|already open) in\s+(.*?PID \d+\)?)", message, re.DOTALL):
+        return held[1]
+    return "another program" if "Could not set lock" in message else None
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).splitlines()[0]
+
+
+def is_current(db: Connection, path: Path) -> bool:
+    """Whether the stored views are this version's. Refuses a file that we cannot read."""
+    try:
+        [(version, installed)] = db.execute(sql_text("warehouse/format")).fetchall()
+    except (duckdb.CatalogException, duckdb.BinderException, ValueError):
+        raise WarehouseError(
+            f"{path} is a DuckDB file, but not a phylovault warehouse. It was left untouched. "
+            "Choose another file with --db."
+        ) from None
+    if version > FORMAT:
+        raise WarehouseError(
+            f"{path} has format {version}, and this phylovault reads up to format {FORMAT}. "
+            "It was left untouched. Upgrade phylovault to open it."
+        )
+    return installed == definitions.digest()
+
+
+def install(db: Connection) -> None:
+    """Create missing tables, and define every macro and view anew."""
+    db.begin()
+    db.execute(";\n".join(definitions.statements()))
+    db.execute(sql_text("warehouse/stamp").format(format=FORMAT, digest=definitions.digest()))
+    db.commit()
+
+
+def create(path: Path, resources: Resources) -> None:
+    """Build the file aside and move it into place, so that no one sees half a warehouse."""
+    draft = beside(path, f"scratch-{uuid.uuid4().hex[:8]}")
+    draft.mkdir(parents=True)
+    try:
+        with resources.connect() as db:
+            _attach(db, draft / path.name, write=True)
+            install(db)
+            db.execute("checkpoint")
+        if not exists(path):
+            (draft / path.name).replace(path)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def exists(path: Path) -> bool:
+    return path.exists() and path.stat().st_size > 0

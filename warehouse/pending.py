@@ -1,0 +1,56 @@
+"""Finished results: stored at once, or set down beside a locked warehouse until it is free.
+
+A result is rows for some tables of `store`. Each table's first column is its key, and a result
+replaces the rows that have its keys, so storing one twice is harmless.
+"""
+
+import shutil
+import time
+import uuid
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..queries import identifier
+from .connection import Connection, beside
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+Result = Mapping[str, "pa.Table"]
+
+
+def store(db: Connection, result: Result) -> None:
+    for table, rows in result.items():
+        name = f"store.{identifier(table)}"
+        key = identifier(db.execute(f"describe {name}").fetchall()[0][0])
+        db.register("result_rows", rows)
+        db.execute(f"delete from {name} where {key} in (select {key} from result_rows)")
+        db.execute(f"insert into {name} by name from result_rows")
+        db.unregister("result_rows")
+
+
+def set_down(path: Path, result: Result) -> Path:
+    import pyarrow.parquet as pq
+
+    draft = beside(path, f"pending-{time.time_ns()}-{uuid.uuid4().hex[:8]}.draft")
+    draft.mkdir()
+    for table, rows in result.items():
+        pq.write_table(rows, draft / f"{table}.parquet")
+    return draft.rename(draft.with_suffix(""))
+
+
+def waiting(path: Path) -> list[Path]:
+    prefix = beside(path, "pending-").name
+    found = (entry for entry in path.parent.iterdir() if entry.name.startswith(prefix))
+    return sorted(entry for entry in found if entry.suffix != ".draft")
+
+
+def pick_up(db: Connection, path: Path) -> None:
+    for folder in waiting(path):
+        import pyarrow.parquet as pq
+
+        db.begin()
+        store(db, {file.stem: pq.read_table(file) for file in folder.glob("*.parquet")})
+        db.commit()
+        shutil.rmtree(folder)

@@ -1,0 +1,133 @@
+"""The `Warehouse`: a path, and short-lived connections to it."""
+
+import logging
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+from ..queries.errors import LockedError, WarehouseError
+from . import connection, pending
+from .connection import Resources
+from .dates import When
+from .session import Pin, Session
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+log = logging.getLogger("phylovault")
+
+
+class Warehouse:
+    """One DuckDB file. It is held only during a call, so this object never blocks anyone.
+
+    The path defaults to `$PHYLOVAULT_DB`, then to `./phylovault.duckdb`. The first load creates it.
+    """
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        threads: int | None = None,
+        memory: str | None = None,
+    ) -> None:
+        chosen = path or os.environ.get("PHYLOVAULT_DB") or "phylovault.duckdb"
+        self.path = Path(chosen).expanduser().resolve()
+        self.resources = Resources(threads, memory)
+
+    def __repr__(self) -> str:
+        return f"Warehouse({str(self.path)!r})"
+
+    @property
+    def exists(self) -> bool:
+        return connection.exists(self.path)
+
+    @property
+    def threads(self) -> int:
+        with self.resources.connect() as db:
+            return connection.threads_of(db)
+
+    def sql(
+        self,
+        query: str,
+        params: Mapping[str, Any] | None = None,
+        *,
+        as_of: When | None = None,
+        **options: Any,
+    ) -> "pd.DataFrame":
+        """Run one query as of a date or a year. `options` are the other fields of `Pin`."""
+        with self.read(Pin(as_of=as_of, **options)) as session:
+            return session.sql(query, params)
+
+    def scope(self) -> int | None:
+        """The taxon to which annotation loads are restricted, if any."""
+        if not self.exists:
+            return None
+        with self.read() as session:
+            return session.value("warehouse/scope")
+
+    @contextmanager
+    def read(self, pin: Pin | None = None, *, sealed: bool = False) -> Iterator[Session]:
+        """A read-only session. A sealed one can reach no other file."""
+        self._require()
+        if pending.waiting(self.path):
+            with suppress(WarehouseError), self.write():
+                pass
+        for last_try in (False, True):
+            with connection.opened(self.path, self.resources, write=False) as db:
+                if connection.is_current(db, self.path) or last_try:
+                    session = Session(db)
+                    if sealed:
+                        session.seal()
+                    if pin:
+                        session.pin(pin)
+                    yield session
+                    return
+            with self.write():  # Brings the views of another version up to date.
+                pass
+
+    @contextmanager
+    def write(self, *, create: bool = False) -> Iterator[Session]:
+        """One transaction: committed if the block ends well, else as if it had never begun."""
+        if create and not self.exists:
+            connection.create(self.path, self.resources)
+        self._require()
+        # Opening a file for writing can alter it, so first make sure that it is ours.
+        with connection.opened(self.path, self.resources, write=False) as db:
+            is_current = connection.is_current(db, self.path)
+        with connection.opened(self.path, self.resources, write=True) as db:
+            try:
+                if not is_current:
+                    connection.install(db)
+                pending.pick_up(db, self.path)
+                db.begin()
+                yield Session(db)
+                db.commit()
+            except (
+                duckdb.IOException,
+                duckdb.TransactionException,
+                duckdb.FatalException,
+            ) as error:
+                raise WarehouseError(
+                    f"{self.path} could not be written: {error}\n"
+                    "It holds no partial change. Free some disk space and run the command again."
+                ) from None
+
+    def keep(self, result: pending.Result) -> None:
+        """Store a finished result. If the file is locked, it waits on disk for the next command."""
+        try:
+            with self.write() as session:
+                pending.store(session.db, result)
+        except LockedError as error:
+            folder = pending.set_down(self.path, result)
+            log.warning("%s\nThe result is safe in %s, and will be stored then.", error, folder)
+
+    def _require(self) -> None:
+        if not self.exists:
+            raise WarehouseError(
+                f"there is no warehouse at {self.path}. Name one with --db or $PHYLOVAULT_DB, "
+                "or create it with `phylovault load`, `sync` or `demo`."
+            )
