@@ -3,13 +3,25 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import numba
 from joblib import effective_n_jobs
 
+SHARED_SOURCES = ("bits.py", "compiling.py", "growing.py", "lanes.py")
+
 Kernel = Callable[..., Any]
 Map = Callable[..., Iterator[Any]]
+
+
+@cache
+def _fingerprint() -> str:
+    """numba notices a change in a kernel's own file only, so kernels are named for the rest."""
+    sources = (Path(__file__).with_name(name).read_bytes() for name in SHARED_SOURCES)
+    return f"{crc32(b''.join(sources)):08x}"
 
 
 def kernel(function: Kernel) -> Kernel:
@@ -17,6 +29,7 @@ def kernel(function: Kernel) -> Kernel:
 
     Fast-math stays off, so that every CPU rounds alike and a seed gives one result anywhere.
     """
+    function.__qualname__ += f"_{_fingerprint()}"
     compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
     try:
         compiled.enable_caching()
