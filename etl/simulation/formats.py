@@ -108,7 +108,7 @@ def write_taxdump(path: Path, nodes: Iterable[Node], merged: Mapping[int, int]) 
 def write_secondary_accessions(path: Path, day: date, primaries: Mapping[str, str]) -> None:
     preamble = [
         "-" * 76,
-        f"        {NOTICE}",
+        f"# {NOTICE}",
         "-" * 76,
         "",
         "Description: Index of secondary accession numbers",

@@ -1,0 +1,101 @@
+"""The download folder. Only what lies in its `incoming` part is ours to delete."""
+
+import shutil
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from . import headers
+from .download import download, verify_checksum
+from .finder import Release
+from .origin import HEADER_BYTES, File, Origin, mirror_path
+from .web import FetchError
+
+
+class Downloads:
+    """Kept files take the layout of a mirror, so the folder can serve as one."""
+
+    def __init__(
+        self, folder: Path, owner: str, origin: Origin, checksums: dict[str, str], *, keep: bool
+    ) -> None:
+        self.folder, self._origin, self._checksums, self._keep = folder, origin, checksums, keep
+        self._incoming = folder / f"{owner}.incoming"
+
+    def bytes_to_fetch(self, release: Release) -> int:
+        return sum(file.size or 0 for file in release.files if not self._local(file))
+
+    def fetch(self, release: Release) -> Path:
+        """Make a release ready to load. Returns its file, or for OMA a folder of its files."""
+        paths = {file.name: self._fetch(release, file) for file in release.files}
+        if release.source != "groups":
+            return paths.popitem()[1]
+        # The loader reads whatever a folder holds, so it is shown only the chosen files.
+        chosen = self._stage(release) / "chosen"
+        shutil.rmtree(chosen, ignore_errors=True)
+        chosen.mkdir(parents=True)
+        for name, path in paths.items():
+            (chosen / name).symlink_to(path.resolve())
+        return chosen
+
+    def discard(self, release: Release) -> None:
+        """Delete the downloads of a release that the warehouse holds, unless they were kept."""
+        shutil.rmtree(self._stage(release), ignore_errors=True)
+
+    def _fetch(self, release: Release, file: File) -> Path:
+        web, checksum = self._origin.web, partial(self._checksum, file)
+        if local := self._local(file):
+            verify_checksum(web, local, checksum(), str(local))
+            return local
+        path = self._stage(release) / file.name
+        if path.exists() and not _is_same(path, file):
+            path.unlink()
+        download(web, str(file.location), path, file.size, checksum)
+        _check_date(release, file, path)
+        if not self._keep:
+            return path
+        kept = self.folder / mirror_path(file.url)
+        while kept.exists():
+            kept = kept.with_name(f"{release.date}.{kept.name}")
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        return path.replace(kept)
+
+    def tidy(self, *, own_folder: bool) -> None:
+        """Remove our folders, if they are empty."""
+        for folder in [*self._incoming.glob("*"), self._incoming, *[self.folder] * own_folder]:
+            with suppress(OSError):
+                folder.rmdir()
+
+    def _stage(self, release: Release) -> Path:
+        # Only the latest list of accessions is ever served, so one folder does for every date.
+        dated = release.source != "accessions"
+        return self._incoming / (f"{release.source}-{release.date}" if dated else release.source)
+
+    def _local(self, file: File) -> Path | None:
+        """The file in a mirror's folder, or as an earlier sync kept it."""
+        if isinstance(file.location, Path):
+            return file.location
+        kept = self.folder / mirror_path(file.url)
+        return kept if kept.is_file() and _is_same(kept, file) else None
+
+    def _checksum(self, file: File) -> str | None:
+        return self._checksums.get(file.url) or self._origin.published_md5(file)
+
+
+def _is_same(path: Path, file: File) -> bool:
+    """Whether a file on disk has the size and first bytes of the one that is served."""
+    size = path.stat().st_size
+    return file.size in (size, None) and _start(path).startswith(file.start)
+
+
+def _check_date(release: Release, file: File, path: Path) -> None:
+    """The publisher may have put another release in its place since we read its header."""
+    dating = {"goa": headers.gaf_date, "go": headers.obo_date, "accessions": headers.uniprot_date}
+    read = dating.get(release.source)
+    if read and read(file._replace(start=_start(path))) != read(file):
+        path.unlink()
+        raise FetchError(f"{file.location} is now another release. Run the same command again.")
+
+
+def _start(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(HEADER_BYTES)
