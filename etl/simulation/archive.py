@@ -87,6 +87,9 @@ def simulate_archive(
         for protein in family.proteins
         if protein.renamed <= last
     }
+    # One merge predates the first year, so that even the smallest archive has a list to load.
+    oldest = next(protein for family in families for protein in family.proteins)
+    primaries["Z9ZZZ9"] = oldest.accession(last)
     formats.write_secondary_accessions(archive.accessions, date(last, 1, 5), primaries)
     return archive
 

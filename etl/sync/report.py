@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from rich.filesize import decimal
+
 from .plan import FAILED, NOT_SERVED, Step
 from .years import spell_years
 
@@ -28,6 +30,13 @@ class SyncReport:
     @property
     def complete(self) -> bool:
         return not self.problems
+
+    @property
+    def summary(self) -> str:
+        return (
+            f"{decimal(self.bytes_to_download)} to download. It needs {decimal(self.disk_needed)} "
+            "of free disk, besides what the warehouse grows by."
+        )
 
 
 def make_report(steps: list[Step], bytes_to_download: int, disk_needed: int) -> SyncReport:

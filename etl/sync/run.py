@@ -126,7 +126,7 @@ def _carry_out(
         except (FetchError, InputError) as error:
             # A download that would not load stays, so that --skip-bad-rows need not fetch it again.
             step.status, step.note = FAILED, str(error)
-            log.warning("%s %s failed; going on with the others.", release.source, release.date)
+            log.warning("going on without %s %s: %s", release.source, release.date, error)
         else:
             step.status = LOADED
             downloads.discard(release)
@@ -174,13 +174,11 @@ def _load(
     skip_bad_rows: bool,
     replace: bool,
 ) -> None:
-    if release.source == "goa":
-        etl.load_goa(warehouse, [path], date=release.date, taxon=taxon, skip_bad_rows=skip_bad_rows)
+    if release.source == "taxonomy":
+        etl.load_taxonomy(warehouse, path, date=release.date)
+    elif release.source == "goa":
+        etl.load_goa(warehouse, path, date=release.date, taxon=taxon, skip_bad_rows=skip_bad_rows)
     else:
-        loaders = {
-            "taxonomy": etl.load_taxonomy,
-            "go": etl.load_go,
-            "accessions": etl.load_accessions,
-            "groups": etl.load_oma,
-        }
-        loaders[release.source](warehouse, path, date=release.date, replace=replace)
+        loaders = {"go": etl.load_go, "accessions": etl.load_accessions, "groups": etl.load_oma}
+        load = loaders[release.source]
+        load(warehouse, path, date=release.date, replace=replace, skip_bad_rows=skip_bad_rows)

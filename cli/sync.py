@@ -1,0 +1,69 @@
+"""`sync`."""
+
+import logging
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from ..queries.errors import PhylovaultError
+from .load import SkipBadRows
+from .options import text_option
+from .output import Output
+
+if TYPE_CHECKING:
+    from ..warehouse import Warehouse
+
+log = logging.getLogger("phylovault")
+
+
+def sync(
+    years: Annotated[str, text_option("RANGE", "Such as 2013, 2005-2026 or 2005,2010-2012.")],
+    warehouse: "Warehouse",
+    output: Output,
+    taxon: Annotated[
+        str | None, text_option("TAXON", "Keep this clade only, in this and every later load.")
+    ] = None,
+    mirror: Annotated[
+        str | None, text_option("URL", "A URL or a folder with the publishers' layout.")
+    ] = None,
+    catalogue: Annotated[
+        Path | None, text_option("FILE", "TOML with changes to the URLs and known releases.")
+    ] = None,
+    pairs: Annotated[
+        bool, Option(help="OMA's pairs and HOGs: tens of GB, but the paper's profiles need them.")
+    ] = True,
+    keep: Annotated[bool, Option("--keep", help="Keep downloads once they are loaded.")] = False,
+    download_dir: Annotated[
+        Path | None, text_option("DIR", "Default: beside the warehouse.")
+    ] = None,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Only list the files, their sizes and the disk needed.")
+    ] = False,
+    skip_bad_rows: SkipBadRows = False,
+) -> None:
+    """Download and load each year's GOA release, with its OMA, GO and taxonomy.
+
+    Run it again to fetch only what is missing.
+
+    Example: phylovault sync --years 2005-2026 --taxon 2 --dry-run
+    """
+    from ..etl.sync import sync
+
+    report = sync(
+        warehouse,
+        years,
+        taxon=taxon,
+        mirror=mirror,
+        catalogue=catalogue,
+        pairs=pairs,
+        keep=keep,
+        download_dir=download_dir,
+        dry_run=dry_run,
+        skip_bad_rows=skip_bad_rows,
+    )
+    output.write(report.files.assign(date=report.files["date"].dt.date))
+    if dry_run:
+        log.warning("%s", report.summary)
+    if not report.complete:
+        raise PhylovaultError("\n".join(report.problems))
