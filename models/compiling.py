@@ -40,14 +40,18 @@ def kernel(function: Kernel) -> Kernel:
 
 def step(function: Kernel) -> Kernel:
     """Compile a part of a kernel. It cannot allocate, and so counts no references to arrays."""
-    options = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    options: Any = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return numba.njit(error_model="numpy", forceinline=True, **options)(function)
+
+
+def count_threads(n_jobs: int | None) -> int:
+    return effective_n_jobs(n_jobs or 1)
 
 
 @contextmanager
 def threads(n_jobs: int | None) -> Iterator[Map]:
     """Yield an ordered `map` over threads. On Ctrl-C, tasks that have not begun are dropped."""
-    workers = effective_n_jobs(n_jobs)
+    workers = count_threads(n_jobs)
     if workers == 1:
         yield map
         return

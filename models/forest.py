@@ -3,19 +3,21 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 from math import ceil, sqrt
+from threading import local
 from typing import Any, Self
 
 import numpy as np
-from joblib import effective_n_jobs
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from .bits import Profiles, index_profiles
-from .compiling import threads
+from .bits import genome_columns
+from .chains import chain_labels
+from .compiling import count_threads, threads
 from .estimator import Progress, TermScorer, check_count
-from .growing import Labels, Settings, bootstrap, grow_tree, new_search
-from .inputs import distinct_rows, pack, row_blocks, unpack
-from .voting import NO_VOTE, Votes, add_votes, count_leaves, sort_by_leaf
+from .growing import Settings, as_stripes, bootstrap, grow_levels, new_memory
+from .inputs import pack, row_blocks
+from .ontology import cap_by_ancestors
+from .voting import NO_VOTE, Votes, add_votes, count_leaves, finish_scores, send_down
 
 # Votes are held for a batch of trees, so that each row of scores is fetched once a batch.
 BYTES_PER_BATCH = 1 << 25
@@ -38,7 +40,7 @@ class HierarchicalForest(TermScorer):
     ----------
     oob_scores_ : float32, groups × terms. The mean over the trees that left a row out of
         their sample, or NaN if none did.
-    trees_ : per tree, its nodes in preorder: the genome tested, or -1 for a leaf.
+    trees_ : per tree, its nodes breadth first: the genome tested, or -1 for a leaf.
     seeds_ : per tree, the seed of its sample and candidates.
     """
 
@@ -70,22 +72,22 @@ class HierarchicalForest(TermScorer):
         self._index(X, Y)
         settings = self._settings()
         seeds = check_random_state(self.random_state).randint(2**64, size=n_trees, dtype=np.uint64)
-        n_rows = len(self._order)
-        trees = [np.empty(0, np.int32)] * n_trees
+        n_rows, labels, columns = len(self._order), self._labels, self._columns
+        stripes, trees, own = as_stripes(columns), [np.empty(0, np.int32)] * n_trees, local()
 
         def grow(tree: int, votes: Votes) -> None:
+            if not hasattr(own, "memory"):
+                own.memory = new_memory(n_rows, len(votes.terms), settings)
             state = seeds[[tree]]
-            weights = bootstrap(state, n_rows)
-            rows, left_out = _row_numbers(weights > 0), _row_numbers(weights == 0)
-            search = new_search(n_rows, self._labels.n_terms, settings)
-            nodes, bounds = np.empty(2 * len(rows), np.int32), np.zeros(len(rows) + 1, np.int32)
-            n_nodes, n_leaves = grow_tree(
-                self._profiles, self._labels, weights, rows, settings, search, state, nodes, bounds
-            )
+            weights, rows, left_out = bootstrap(state, n_rows)
+            nodes, ranges = np.empty(2 * n_rows, np.int32), np.empty((2 * n_rows, 2), np.uint32)
+            inputs = columns, stripes, labels, weights, rows, settings, own.memory, state
+            n_done, n_nodes, depth = 0, 1, 0
+            while n_done < n_nodes:
+                n_done, n_nodes, depth = grow_levels(*inputs, nodes, ranges, n_done, n_nodes, depth)
             nodes = trees[tree] = nodes[:n_nodes].copy()
-            reached = sort_by_leaf(nodes, self._profiles.by_genome, left_out)
-            bounds = bounds[: n_leaves + 1]
-            count_leaves(self._labels, weights, rows, bounds, left_out, reached, votes)
+            reached = send_down(nodes, columns, left_out)
+            count_leaves(nodes, labels, weights, rows, ranges, left_out, reached, votes)
 
         self.oob_scores_ = self._mean_votes(grow, n_trees, self._order, progress)
         self.trees_, self.seeds_ = trees, seeds
@@ -94,16 +96,15 @@ class HierarchicalForest(TermScorer):
     def predict_proba(self, X: Any) -> np.ndarray:
         """Scores of all terms for each profile: float32, rows × terms, from the whole forest."""
         check_is_fitted(self, "trees_")
-        new = index_profiles(self._pack_new_profiles(X))
-        n_new = len(new.by_group)
+        packed = self._pack_new_profiles(X)
+        n_new, new_columns = len(packed), genome_columns(packed)
 
         def vote(tree: int, votes: Votes) -> None:
             nodes, targets = self.trees_[tree], np.arange(n_new, dtype=np.uint32)
-            weights = bootstrap(self.seeds_[[tree]], len(self._order))
-            rows = _row_numbers(weights > 0)
-            bounds = sort_by_leaf(nodes, self._profiles.by_genome, rows)
-            reached = sort_by_leaf(nodes, new.by_genome, targets)
-            count_leaves(self._labels, weights, rows, bounds, targets, reached, votes)
+            weights, rows, _ = bootstrap(self.seeds_[[tree]], len(self._order))
+            ranges = send_down(nodes, self._columns, rows)
+            reached = send_down(nodes, new_columns, targets)
+            count_leaves(nodes, self._labels, weights, rows, ranges, targets, reached, votes)
 
         return self._mean_votes(vote, len(self.trees_), np.arange(n_new), None)
 
@@ -140,8 +141,8 @@ class HierarchicalForest(TermScorer):
             raise ValueError(f"X has {len(packed)} rows, but Y has {len(packed_labels)}.")
         if 0 in (len(packed), self.n_features_in_, n_terms):
             raise ValueError("Fitting needs at least one group, one genome and one term.")
-        self._order, self._labels = _sort_by_labels(packed_labels, n_terms)
-        self._profiles: Profiles = index_profiles(packed[self._order])
+        self._order, self._labels, self._implied = chain_labels(packed_labels, n_terms)
+        self._columns = genome_columns(packed[self._order])
         self.classes_ = np.arange(n_terms)
 
     def _settings(self) -> Settings:
@@ -168,7 +169,7 @@ class HierarchicalForest(TermScorer):
         progress: Progress | None,
     ) -> np.ndarray:
         """Average what `vote` fills in for each tree. Its row i becomes row `places[i]`."""
-        labels, n_rows, workers = self._labels, len(places), effective_n_jobs(self.n_jobs)
+        labels, n_rows, workers = self._labels, len(places), count_threads(self.n_jobs)
         capacity = int(np.diff(labels.starts)[labels.set_of_row].sum()) + 1
         per_thread = BYTES_PER_BATCH // (8 * (capacity + n_rows))
         size = min(n_trees, workers * min(max(per_thread, 1), MAX_TREES_PER_THREAD))
@@ -190,28 +191,7 @@ class HierarchicalForest(TermScorer):
                         progress(1)
                 add = partial(add_votes, batch, places, scores, n_votes)
                 list(run(add, [rows.start for rows in blocks], [rows.stop for rows in blocks]))
-        with np.errstate(invalid="ignore"):
-            scores /= n_votes[:, None]
-        return scores
-
-
-def _row_numbers(chosen: np.ndarray) -> np.ndarray:
-    return np.flatnonzero(chosen).astype(np.uint32)
-
-
-def _sort_by_labels(packed: np.ndarray, n_terms: int) -> tuple[np.ndarray, Labels]:
-    """An order of rows in which those with the same terms are adjacent, and their labels."""
-    first, set_of_row = distinct_rows(packed)
-    order = np.argsort(set_of_row, kind="stable")
-    sets = packed[first]
-    terms = [
-        np.flatnonzero(unpack(sets[rows], n_terms).view(bool)) % n_terms
-        for rows in row_blocks(len(sets), n_terms)
-    ]
-    starts = np.append(0, np.bitwise_count(sets).sum(axis=1, dtype=np.int64).cumsum())
-    return order, Labels(
-        set_of_row[order].astype(np.uint32),
-        starts.astype(np.uint32),
-        np.concatenate(terms).astype(np.uint32),
-        n_terms,
-    )
+        for rows in blocks:
+            finish_scores(labels, n_votes[rows], scores[rows])
+        # Sums along different chains round differently, which could lift a term above an ancestor.
+        return cap_by_ancestors(scores, self._implied)

@@ -1,36 +1,33 @@
-"""Growing one tree.
+"""Growing one tree, a level at a time.
 
-A tree is its nodes in preorder: the genome that a node tests, or LEAF. The child where the
-genome is present comes first.
+A tree is its nodes in breadth-first order: the genome that a node tests, or LEAF. The child
+where the genome is present comes first.
 
-The split search scores all candidate genomes of a node at once. Each row gets a *mark*, an
-integer with one bit a candidate. A mark is spread over the lanes of a vector, and that vector is
-added to the counters of each of the row's terms.
+The nodes of one level share their draw of candidate genomes. A row meets one node a level, so
+the tree treats it exactly as if each node drew its own. Sharing lets one transposition give every
+row a *mark*, an integer with a bit for each candidate. A node then scores all candidates at once:
+it spreads each row's mark over the lanes of a vector, and adds that to the row's terms.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from .bits import ROWS_PER_STRIPE, STRIPE, Profiles, partition, place_in_stripe, transpose_squares
+from .bits import ROWS_PER_STRIPE, WORDS, partition, transpose
+from .chains import Labels
 from .compiling import kernel, step
-from .lanes import as_floats, gather_bits, lanes_dtype, load, spread, store
+from .lanes import PART, as_floats, lanes_dtype, load, new_vectors, spread, store
 
 Array = np.ndarray
 
 LEAF = -1
 MAX_LANES = 64
-# A node with more than this share of all rows reads whole genomes; a smaller one reads its rows.
-LARGE_SHARE = 1 / 16
+ROWS_PER_CALL = 1 << 22
 
-
-class Labels(NamedTuple):
-    """The distinct sets of terms as sparse rows. Groups are sorted by their set."""
-
-    set_of_row: Array
-    starts: Array
-    terms: Array
-    n_terms: int
+# A node's ranges of rows and of tallies, and the bootstrap weight of its rows.
+NODE = np.dtype([(name, np.int64) for name in ("start", "end", "first", "last", "weight")])
+# A term's count in a node. Terms that are alike in all of the node's rows share one tally.
+TALLY = np.dtype([("term", "u4"), ("base", "u4"), ("count", "u4"), ("weight", "f4")], align=True)
 
 
 class Settings(NamedTuple):
@@ -40,46 +37,40 @@ class Settings(NamedTuple):
     term_weights: Array
 
 
-class Search(NamedTuple):
-    """Working memory for growing one tree."""
+class Memory(NamedTuple):
+    """What a thread needs while it grows a tree."""
 
-    genomes: Array  # all genomes; a node's candidates are shuffled to the front
-    offsets: Array  # per lane: its candidate's byte in a packed row
-    masks: Array  # per lane: its candidate's bit in that byte
-    squares: Array  # the candidates' columns, being turned into marks
-    marks: Array  # the node's marks that are not 0
-    marked_rows: Array  # and their rows
-    counts: Array  # per term, and last for all rows: the weight that has each lane's genome
+    genomes: Array  # all genomes, with the level's candidates in front
+    marks: Array  # for each 64 candidates, stripes that hold every row's mark
+    marked: Array  # a node's rows whose mark is not 0
+    counts: Array  # per term, the weight that has each lane's genome; then zeros; then all rows'
     deviations: Array  # per lane: Σ over terms of weight × deviation²
-    present: Array  # per open term: its count on the present side of the best split
-    open_terms: Array  # (term, count) of terms that some but not all rows of a node have
-    pending: Array  # nodes to come: their range of rows, range of open terms, and weight
+    present: Array  # per term: its count on the present side of the best split
+    tally_of: Array  # per term: the tally that stands for it in a new node
+    tallies: Array  # of this level's nodes, and of the next's
+    queue: Array  # all nodes so far
 
 
-def new_search(n_rows: int, n_terms: int, settings: Settings) -> Search:
-    width = min(MAX_LANES, -(-settings.max_features // 16) * 16)
+def new_memory(n_rows: int, n_listed: int, settings: Settings) -> Memory:
+    n_terms = len(settings.term_weights)
+    width = min(MAX_LANES, -(-settings.max_features // PART) * PART)
+    n_passes, n_stripes = -(-settings.max_features // MAX_LANES), -(-n_rows // ROWS_PER_STRIPE)
     counter = np.uint16 if n_rows < 2**16 else np.int32  # a bootstrap sample weighs n_rows
-    max_depth = min(n_rows, settings.n_genomes) + 2
-    return Search(
-        genomes=np.arange(settings.n_genomes, dtype=np.uint32),
-        offsets=np.zeros(width, np.int64),
-        masks=np.zeros(1, lanes_dtype(np.uint8, width)),
-        squares=_aligned(ROWS_PER_STRIPE, np.dtype(np.uint64)),
-        marks=np.empty(n_rows + 1, np.uint64),
-        marked_rows=np.empty(n_rows + 1, np.uint32),
-        counts=_aligned(n_terms + 1, lanes_dtype(counter, width)),
-        deviations=np.zeros(1, lanes_dtype(np.float32, width)),
-        present=np.zeros(n_terms, np.uint32),
-        open_terms=np.empty((max_depth * n_terms, 2), np.uint32),
-        pending=np.empty((max_depth, 5), np.int64),
+    return Memory(
+        genomes=np.empty(settings.n_genomes, np.uint32),
+        marks=new_vectors(n_passes * n_stripes * 64, np.uint64, WORDS).reshape(n_passes, -1, 64),
+        marked=np.empty(n_rows + 1, np.uint32),
+        counts=new_vectors(n_terms + 2, counter, width),
+        deviations=new_vectors(1, np.float32, width),
+        present=np.empty(n_terms, np.uint32),
+        tally_of=np.zeros(n_terms + 1, np.uint32),
+        tallies=np.empty((2, n_listed + n_terms + 2), TALLY),
+        queue=np.empty(2 * n_rows, NODE),
     )
 
 
-def _aligned(size: int, dtype: np.dtype) -> Array:
-    """Zeros that start on a cache line."""
-    memory = np.zeros(size * dtype.itemsize + 64, np.uint8)
-    start = -memory.ctypes.data % 64
-    return memory[start : start + size * dtype.itemsize].view(dtype)
+def as_stripes(columns: Array) -> Array:
+    return columns.view(lanes_dtype(np.uint64, WORDS))
 
 
 @step
@@ -92,216 +83,218 @@ def draw(state: Array, bound: int) -> np.uint64:
 
 
 @kernel
-def bootstrap(state: Array, n_rows: int) -> Array:
-    """How often each row is drawn."""
+def bootstrap(state: Array, n_rows: int) -> tuple[Array, Array, Array]:
+    """How often each row is drawn, the rows that are, and the rows left out."""
     weights = np.zeros(n_rows, np.uint8)  # 256 draws of one row have a chance below 1e-500
     for _ in range(n_rows):
         weights[draw(state, n_rows)] += 1
-    return weights
+    drawn, left_out = np.empty(n_rows, np.uint32), np.empty(n_rows, np.uint32)
+    n_drawn = 0
+    for row in range(n_rows):
+        drawn[n_drawn] = left_out[row - n_drawn] = row
+        n_drawn += weights[row] > 0
+    return weights, drawn[:n_drawn], left_out[: n_rows - n_drawn]
 
 
 @kernel
-def grow_tree(
-    profiles: Profiles,
+def grow_levels(
+    columns: Array,
+    stripes: Array,
     labels: Labels,
     weights: Array,
     rows: Array,
     settings: Settings,
-    search: Search,
+    memory: Memory,
     state: Array,
     nodes: Array,
-    bounds: Array,
-) -> tuple[int, int]:
-    """Fill `nodes`, and sort `rows` by leaf, between `bounds`. Returns nodes and leaves used."""
-    open_terms, pending = search.open_terms, search.pending
-    _push(pending, 0, 0, len(rows), 0, _open_root(labels, weights, rows, search), len(weights))
-    n_pending, n_nodes, n_leaves = 1, 0, 0
-    while n_pending:
-        n_pending -= 1
-        start, end = pending[n_pending, 0], pending[n_pending, 1]
-        first, last = pending[n_pending, 2], pending[n_pending, 3]
-        weight = pending[n_pending, 4]
-        genome, present_weight = LEAF, 0
-        if last > first and weight >= 2 * settings.min_samples_leaf:
-            genome, present_weight = _best_split(
-                profiles,
-                labels,
-                weights,
-                rows[start:end],
-                open_terms[first:last],
-                weight,
-                settings,
-                search,
-                state,
-            )
-        nodes[n_nodes] = genome
-        n_nodes += 1
-        if genome == LEAF:
-            n_leaves += 1
-            bounds[n_leaves] = end
-            continue
-        absent_weight = weight - present_weight
-        middle = partition(rows, start, end, profiles.by_genome[genome], search.marked_rows)
-        absent_last, present_last = _divide_terms(
-            search, first, last, present_weight, absent_weight
-        )
-        _push(pending, n_pending, middle, end, first, absent_last, absent_weight)
-        _push(pending, n_pending + 1, start, middle, last, present_last, present_weight)
-        n_pending += 2
-    return n_nodes, n_leaves
+    ranges: Array,
+    level_start: int,
+    n_nodes: int,
+    depth: int,
+) -> tuple[int, int, int]:
+    """Fill `nodes`, and sort `rows` so that each node has a range.
+
+    A large tree takes several calls, so that Python can notice Ctrl-C. Each returns the last
+    three arguments for the next.
+    """
+    queue, pause_at = memory.queue, depth + 1 + ROWS_PER_CALL // len(rows)
+    if depth == 0:
+        _tally_root(labels, weights, rows, settings, memory)
+        _enqueue(queue[0], 0, len(rows), 0, labels.n_terms, len(weights))
+    while level_start < n_nodes and depth < pause_at:
+        _draw_and_mark(stripes, settings, memory, state)
+        tallies, next_tallies = memory.tallies[depth % 2], memory.tallies[1 - depth % 2]
+        level_end, used = n_nodes, 0
+        for i in range(level_start, level_end):
+            node = queue[i]
+            start, end, weight = node["start"], node["end"], node["weight"]
+            own = tallies[node["first"] : node["last"]]
+            genome, present_weight = LEAF, 0
+            if len(own):
+                genome, present_weight = _best_split(
+                    labels, weights, rows[start:end], own, weight, settings, memory
+                )
+            nodes[i], ranges[i, 0], ranges[i, 1] = genome, start, end
+            if genome == LEAF:
+                continue
+            middle = partition(rows, start, end, columns[genome], memory.marked)
+            for is_present in (True, False):
+                child_weight = present_weight if is_present else weight - present_weight
+                first = used
+                if child_weight >= 2 * settings.min_samples_leaf:
+                    used = _tally_child(own, is_present, next_tallies, used, memory)
+                low, high = (start, middle) if is_present else (middle, end)
+                _enqueue(queue[n_nodes], low, high, first, used, child_weight)
+                n_nodes += 1
+        level_start, depth = level_end, depth + 1
+    return level_start, n_nodes, depth
 
 
 @step
-def _push(
-    pending: Array, at: int, start: int, end: int, first: int, last: int, weight: int
+def _enqueue(node: Array, start: int, end: int, first: int, last: int, weight: int) -> None:
+    node["start"], node["end"], node["weight"] = start, end, weight
+    node["first"], node["last"] = first, last
+
+
+@step
+def _tally_root(
+    labels: Labels, weights: Array, rows: Array, settings: Settings, memory: Memory
 ) -> None:
-    pending[at, 0], pending[at, 1] = start, end
-    pending[at, 2], pending[at, 3] = first, last
-    pending[at, 4] = weight
-
-
-@step
-def _keep_if_open(open_terms: Array, at: int, term: int, count: int, weight: int) -> int:
-    """A term that all of a node's rows have, or none, adds nothing to any gain below it."""
-    open_terms[np.uint64(at), 0], open_terms[np.uint64(at), 1] = term, count
-    return at + ((count > 0) & (count < weight))
-
-
-@step
-def _open_root(labels: Labels, weights: Array, rows: Array, search: Search) -> int:
-    totals = search.present
+    totals = memory.present
+    totals[:] = 0
     for row in rows:
         label_set = labels.set_of_row[row]
         for i in range(labels.starts[label_set], labels.starts[label_set + 1]):
             totals[labels.terms[i]] += weights[row]
-    n_open = 0
-    for term in range(labels.n_terms):
-        n_open = _keep_if_open(search.open_terms, n_open, term, totals[term], len(weights))
-    return n_open
+    for i, term in enumerate(labels.rarest_first):
+        base, tally = labels.bases[term], memory.tallies[0, i]
+        totals[term] += totals[base] if base < labels.n_terms else 0
+        tally["term"], tally["base"] = term, base
+        tally["count"], tally["weight"] = totals[term], settings.term_weights[term]
+    for genome in range(settings.n_genomes):
+        memory.genomes[genome] = genome
 
 
 @step
-def _divide_terms(
-    search: Search, first: int, last: int, present_weight: int, absent_weight: int
-) -> tuple[int, int]:
-    """Put the absent child's open terms in place of its parent's, and the other's after them."""
-    terms, absent_at, present_at = search.open_terms, first, last
-    for i in range(np.uint64(last - first)):
-        term, count = terms[np.uint64(first) + i, 0], np.int64(terms[np.uint64(first) + i, 1])
-        present = np.int64(search.present[i])
-        present_at = _keep_if_open(terms, present_at, term, present, present_weight)
-        absent_at = _keep_if_open(terms, absent_at, term, count - present, absent_weight)
-    return absent_at, present_at
+def _tally_child(parent: Array, is_present: bool, tallies: Array, at: int, memory: Memory) -> int:
+    """Append a child's tallies at `at`, and return their end.
+
+    A term that is no more frequent than its base equals it from here on, so the base takes its
+    weight and its place. Terms that no row has thus end up in a last, unused tally.
+    """
+    tally_of, unused = memory.tally_of, len(tallies) - 1
+    no_term = len(tally_of) - 1
+    tally_of[no_term], tallies[unused]["term"], tallies[unused]["count"] = unused, no_term, 0
+    tallies[unused]["weight"] = 0
+    end = np.uint64(at)
+    for old in parent:
+        present = memory.present[old["term"]]
+        count = present if is_present else old["count"] - present
+        place = np.uint64(tally_of[old["base"]])
+        base, new = tallies[place], tallies[end]
+        new["term"], new["base"] = old["term"], base["term"]
+        new["count"], new["weight"] = count, 0
+        differs = count > base["count"]
+        place = end if differs else place
+        tallies[place]["weight"] += old["weight"]
+        tally_of[old["term"]] = place
+        end += np.uint64(differs)
+    return int(np.int64(end))
+
+
+@step
+def _draw_and_mark(stripes: Array, settings: Settings, memory: Memory, state: Array) -> None:
+    genomes, marks = memory.genomes, memory.marks
+    for i in range(settings.max_features):
+        other = np.uint64(i) + draw(state, settings.n_genomes - i)
+        genomes[i], genomes[other] = genomes[other], genomes[i]
+        for stripe in range(marks.shape[1]):
+            store(marks[i // MAX_LANES, stripe], i % MAX_LANES, load(stripes[genomes[i]], stripe))
+    for batch in range(len(marks)):
+        for stripe in range(marks.shape[1]):
+            transpose(marks[batch, stripe])
 
 
 @step
 def _best_split(
-    profiles: Profiles,
     labels: Labels,
     weights: Array,
     rows: Array,
-    terms: Array,
+    tallies: Array,
     weight: int,
     settings: Settings,
-    search: Search,
-    state: Array,
+    memory: Memory,
 ) -> tuple[int, int]:
     """The genome that gains most, or LEAF, and the weight of the rows that have it."""
-    genomes, counts = search.genomes, search.counts
-    for i in range(settings.max_features):
-        other = np.uint64(i) + draw(state, settings.n_genomes - i)
-        genomes[i], genomes[other] = genomes[other], genomes[i]
-
     best_gain, best_genome, best_weight = 0.0, LEAF, 0
-    for first in range(0, settings.max_features, MAX_LANES):
-        candidates = genomes[first : min(first + MAX_LANES, settings.max_features)]
-        if len(rows) > LARGE_SHARE * len(weights):
-            n_marked = _mark_by_genome(profiles.by_genome, rows, candidates, search)
-        else:
-            n_marked = _mark_by_group(profiles.by_group, rows, candidates, search)
-        _count(labels, weights, terms, n_marked, search)
-        _sum_deviations(terms, weight, settings.term_weights, search)
-
-        best_lane = -1
-        for lane in range(len(candidates)):
-            present = np.int64(counts[labels.n_terms]["lanes"][lane])
-            gain = search.deviations[0]["lanes"][lane] / np.float64(present * (weight - present))
+    for batch in range(len(memory.marks)):
+        n_lanes = min(MAX_LANES, settings.max_features - batch * MAX_LANES)
+        _count(labels, weights, rows, tallies, memory.marks[batch], n_lanes, memory)
+        _sum_deviations(tallies, weight, memory)
+        best_lane, sizes = -1, memory.counts[-1]["lanes"]
+        for lane in range(n_lanes):
+            present = np.int64(sizes[lane])
+            gain = memory.deviations[0]["lanes"][lane] / np.float64(present * (weight - present))
             allowed = min(present, weight - present) >= settings.min_samples_leaf
-            gain = gain if allowed else 0.0
-            if gain > best_gain:
+            if allowed & (gain > best_gain):
                 best_gain, best_lane = gain, lane
         if best_lane >= 0:
-            best_genome = np.int64(candidates[best_lane])
-            best_weight = np.int64(counts[labels.n_terms]["lanes"][best_lane])
-            for i in range(len(terms)):
-                search.present[i] = counts[terms[i, 0]]["lanes"][best_lane]
-    return best_genome, best_weight
+            best_genome = np.int64(memory.genomes[batch * MAX_LANES + best_lane])
+            best_weight = np.int64(sizes[best_lane])
+            for tally in tallies:
+                memory.present[tally["term"]] = memory.counts[tally["term"]]["lanes"][best_lane]
+    return int(best_genome), int(best_weight)
 
 
 @step
-def _mark_by_group(by_group: Array, rows: Array, candidates: Array, search: Search) -> int:
-    masks = search.masks[0]["lanes"]
-    masks[:] = 0
-    for lane in range(len(candidates)):
-        search.offsets[lane] = candidates[lane] >> 3
-        masks[lane] = 128 >> (candidates[lane] & 7)
-    n_marked = 0
+def _mark_of(marks: Array, row: np.uint32) -> np.uint64:
+    stripe, word, bit = row // ROWS_PER_STRIPE, row // 64 % WORDS, row % 64
+    return marks[np.uint64(stripe), np.uint64(bit)]["lanes"][np.uint64(word)]
+
+
+@step
+def _count(
+    labels: Labels,
+    weights: Array,
+    rows: Array,
+    tallies: Array,
+    marks: Array,
+    n_lanes: int,
+    memory: Memory,
+) -> None:
+    """Fill `counts` with the listed terms. Rows with the same terms are adjacent: add them once."""
+    counts, marked = memory.counts, memory.marked
+    n_marked, own_lanes = np.uint64(0), ~np.uint64(0) >> MAX_LANES - n_lanes
     for row in rows:
-        mark = gather_bits(by_group, row, search.offsets, search.masks)
-        n_marked = _keep_if_marked(search, n_marked, row, mark)
-    return n_marked
-
-
-@step
-def _mark_by_genome(by_genome: Array, rows: Array, candidates: Array, search: Search) -> int:
-    squares, n_marked, stripe_end = search.squares, 0, 0
-    for row in rows:
-        if row >= stripe_end:
-            first_word = np.int64(row) // ROWS_PER_STRIPE * STRIPE
-            stripe_end = (first_word + STRIPE) * 64
-            squares[len(candidates) * STRIPE :] = 0
-            for lane in range(len(candidates)):
-                for column in range(STRIPE):
-                    word = by_genome[candidates[lane], np.uint64(first_word + column)]
-                    squares[np.uint64(lane * STRIPE + column)] = word
-            transpose_squares(squares)
-        n_marked = _keep_if_marked(search, n_marked, row, squares[place_in_stripe(row)])
-    return n_marked
-
-
-@step
-def _keep_if_marked(search: Search, at: int, row: int, mark: np.uint64) -> int:
-    search.marks[np.uint64(at)], search.marked_rows[np.uint64(at)] = mark, row
-    return at + (mark != 0)
-
-
-@step
-def _count(labels: Labels, weights: Array, terms: Array, n_marked: int, search: Search) -> None:
-    """Fill `counts` for the open terms. Rows with the same terms are adjacent, and added once."""
-    counts, rows = search.counts, search.marked_rows
+        marked[n_marked] = row
+        n_marked += np.uint64(_mark_of(marks, row) & own_lanes != 0)
     total = run = zeros = spread(counts, np.uint64(0), 0)
-    for i in range(len(terms)):
-        store(counts, terms[i, 0], zeros)
+    for tally in tallies:
+        store(counts, tally["term"], zeros)
     for i in range(n_marked):
-        run = run + spread(counts, search.marks[i], weights[rows[i]])
-        label_set = labels.set_of_row[rows[i]]
-        if i + 1 == n_marked or labels.set_of_row[rows[np.uint64(i + 1)]] != label_set:
+        row, following = marked[i], i + np.uint64(1)
+        run = run + spread(counts, _mark_of(marks, row), weights[row])
+        label_set = labels.set_of_row[row]
+        if following == n_marked or labels.set_of_row[marked[following]] != label_set:
             for j in range(labels.starts[label_set], labels.starts[label_set + 1]):
                 store(counts, labels.terms[j], load(counts, labels.terms[j]) + run)
             total, run = total + run, zeros
-    store(counts, labels.n_terms, total)
+    store(counts, len(counts) - 1, total)
 
 
 @step
-def _sum_deviations(terms: Array, weight: int, term_weights: Array, search: Search) -> None:
-    """The gain is Σ w·(left·n − total·n_left)² / (n·n_left·n_right); this sums its numerator.
+def _sum_deviations(tallies: Array, weight: int, memory: Memory) -> None:
+    """Complete each term's counts with its base's, and sum the numerator of the gain.
 
-    Written so, no large numbers cancel in float32, and a useless split gains exactly 0.
+    The gain is Σ w·(left·n − total·n_left)² / (n·n_left·n_right). Written so, no large numbers
+    cancel in float32, and a useless split gains exactly 0.
     """
-    present = as_floats(load(search.counts, len(term_weights)))
-    summed = spread(search.deviations, np.uint64(0), 0)
-    for i in range(len(terms)):
-        term, count = terms[i, 0], terms[i, 1]
-        deviation = as_floats(load(search.counts, term)) * weight - present * count
-        summed = summed + deviation * deviation * term_weights[term]
-    store(search.deviations, 0, summed)
+    counts = memory.counts
+    sizes = as_floats(load(counts, len(counts) - 1))
+    summed = spread(memory.deviations, np.uint64(0), 0)
+    for tally in tallies:
+        left = load(counts, tally["term"]) + load(counts, tally["base"])
+        store(counts, tally["term"], left)
+        deviation = as_floats(left) * weight - sizes * tally["count"]
+        summed = summed + deviation * deviation * tally["weight"]
+    store(memory.deviations, 0, summed)

@@ -55,15 +55,3 @@ def distinct_rows(packed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     rows = np.ascontiguousarray(packed).view(f"V{packed.shape[1]}").ravel()
     _, first, place = np.unique(rows, return_index=True, return_inverse=True)
     return first, place
-
-
-def check_edges(edges: Any, n_terms: int) -> np.ndarray:
-    """(child, ancestor) pairs of term columns as an integer array; None means no pairs."""
-    pairs = np.asarray([] if edges is None else edges)
-    if pairs.size == 0:
-        return np.empty((0, 2), np.intp)
-    if pairs.ndim != 2 or pairs.shape[1] != 2 or pairs.dtype.kind not in "iu":
-        raise ValueError("edges must be an integer array of (child, ancestor) pairs.")
-    if pairs.min() < 0 or pairs.max() >= n_terms:
-        raise ValueError(f"edges must name term columns from 0 to {n_terms - 1}.")
-    return pairs[pairs[:, 0] != pairs[:, 1]].astype(np.intp)

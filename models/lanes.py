@@ -12,15 +12,27 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba.core import types
+from numba.core.cgutils import pack_array
 from numba.core.datamodel.models import PrimitiveModel
 from numba.extending import intrinsic, overload, register_model
 
 INT16, INT32, INT64 = ir.IntType(16), ir.IntType(32), ir.IntType(64)
 
+# A vector is held in parts of this many lanes: LLVM makes slow code for a width such as 48.
+PART = 16
+
 
 def lanes_dtype(element: Any, width: int) -> np.dtype:
     """The dtype of an array whose items are vectors. `array["lanes"]` is its 2-D view."""
     return np.dtype([("lanes", element, width)], align=True)
+
+
+def new_vectors(size: int, element: Any, width: int) -> np.ndarray:
+    """An array of vectors of zeros that starts on a cache line."""
+    dtype = lanes_dtype(element, width)
+    memory = np.zeros(size * dtype.itemsize + 64, np.uint8)
+    start = -memory.ctypes.data % 64
+    return memory[start : start + size * dtype.itemsize].view(dtype)
 
 
 class Lanes(types.Type):
@@ -32,8 +44,8 @@ class Lanes(types.Type):
 @register_model(Lanes)
 class LanesModel(PrimitiveModel):
     def __init__(self, manager: Any, lanes: Lanes) -> None:
-        element = manager.lookup(lanes.element).get_value_type()
-        super().__init__(manager, lanes, ir.VectorType(element, lanes.width))
+        part = ir.VectorType(manager.lookup(lanes.element).get_value_type(), PART)
+        super().__init__(manager, lanes, ir.ArrayType(part, lanes.width // PART))
 
 
 def _intrinsic(definition: Callable[..., Any]) -> Any:
@@ -51,15 +63,13 @@ def _item_pointer(context: Any, builder: Any, array_type: Any, array: Any, index
     return builder.bitcast(item, context.get_value_type(_item_type(array_type)).as_pointer())
 
 
-def _shuffle(builder: Any, first: Any, second: Any, places: list[int]) -> Any:
-    return builder.shuffle_vector(first, second, ir.VectorType(INT32, len(places))(places))
+def _parts(builder: Any, vector: Any) -> list[Any]:
+    return [builder.extract_value(vector, i) for i in range(vector.type.count)]
 
 
-def _repeat(context: Any, builder: Any, value: Any, value_type: Any, lanes: Lanes) -> Any:
-    vector = context.get_value_type(lanes)
-    element = context.cast(builder, value, value_type, lanes.element)
-    first = builder.insert_element(vector(None), element, INT32(0))
-    return _shuffle(builder, first, first, [0] * lanes.width)
+def _repeat(builder: Any, value: Any) -> Any:
+    first = builder.insert_element(ir.VectorType(value.type, PART)(None), value, INT32(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(INT32, PART)(None))
 
 
 @_intrinsic
@@ -88,61 +98,44 @@ def spread(typing: Any, array: Any, bits: Any, value: Any) -> Any:
     lanes = _item_type(array)
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        # A cast of 48 bits to 48 booleans would be shorter, but LLVM miscompiles it on x86.
-        places, words = range(lanes.width), ir.VectorType(INT16, lanes.width)
-        quarters = builder.bitcast(args[1], ir.VectorType(INT16, 4))
-        own_quarter = _shuffle(builder, quarters, quarters, [lane // 16 for lane in places])
-        own_bit = builder.and_(own_quarter, words([1 << lane % 16 for lane in places]))
-        chosen = builder.icmp_unsigned("!=", own_bit, words(None))
-        values = _repeat(context, builder, args[2], value, lanes)
-        return builder.select(chosen, values, values.type(None))
+        values = _repeat(builder, context.cast(builder, args[2], value, lanes.element))
+        own_bits = ir.VectorType(INT16, PART)([1 << lane for lane in range(PART)])
+        parts = []
+        for first in range(0, lanes.width, PART):
+            part_bits = _repeat(builder, builder.trunc(builder.lshr(args[1], INT64(first)), INT16))
+            chosen = builder.icmp_unsigned("==", builder.and_(part_bits, own_bits), own_bits)
+            parts.append(builder.select(chosen, values, values.type(None)))
+        return pack_array(builder, parts)
 
     return lanes(array, types.uint64, value), build
 
 
 @_intrinsic
-def gather_bits(typing: Any, packed: Any, row: Any, offsets: Any, masks: Any) -> Any:
-    """An integer whose bit i says whether `packed[row, offsets[i]] & masks[0][i]` is not 0."""
-    lanes = _item_type(masks)
-
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        matrix = context.make_array(packed)(context, builder, args[0])
-        places = context.make_array(offsets)(context, builder, args[2]).data
-        row_start = builder.mul(args[1], builder.extract_value(matrix.strides, 0))
-        row_bytes = builder.gep(matrix.data, [row_start])
-        found = zeros = context.get_value_type(lanes)(None)
-        for lane in map(INT32, range(lanes.width)):
-            byte = builder.gep(row_bytes, [builder.load(builder.gep(places, [lane]))])
-            found = builder.insert_element(found, builder.load(byte), lane)
-        wanted = builder.load(_item_pointer(context, builder, masks, args[3], INT32(0)), align=1)
-        padding = [min(lane, lanes.width) for lane in range(64)]
-        padded = _shuffle(builder, builder.and_(found, wanted), zeros, padding)
-        return builder.bitcast(builder.icmp_unsigned("!=", padded, padded.type(None)), INT64)
-
-    return types.uint64(packed, types.intp, offsets, masks), build
-
-
-@_intrinsic
 def as_floats(typing: Any, vector: Any) -> Any:
     """A vector of counts as float32."""
-    floats = Lanes(types.float32, vector.width)
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         convert = builder.sitofp if vector.element.signed else builder.uitofp
-        return convert(args[0], context.get_value_type(floats))
+        floats = ir.VectorType(ir.FloatType(), PART)
+        return pack_array(builder, [convert(part, floats) for part in _parts(builder, args[0])])
 
-    return floats(vector), build
+    return Lanes(types.float32, vector.width)(vector), build
 
 
-def _define(symbol: Any, on_integers: str, on_floats: str) -> None:
+def _define(symbol: Any, instruction: str) -> None:
     """Let `vector ∘ vector` and `vector ∘ number` work lane by lane."""
 
     @_intrinsic
     def apply(typing: Any, left: Any, right: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            other = args[1] if right == left else _repeat(context, builder, args[1], right, left)
-            name = on_floats if left.element == types.float32 else on_integers
-            return getattr(builder, name)(args[0], other)
+            lefts = _parts(builder, args[0])
+            if right == left:
+                rights = _parts(builder, args[1])
+            else:
+                number = context.cast(builder, args[1], right, left.element)
+                rights = [_repeat(builder, number)] * len(lefts)
+            emit = getattr(builder, "f" * (left.element == types.float32) + instruction)
+            return pack_array(builder, list(map(emit, lefts, rights)))
 
         return left(left, right), build
 
@@ -151,6 +144,10 @@ def _define(symbol: Any, on_integers: str, on_floats: str) -> None:
         return (lambda left, right: apply(left, right)) if isinstance(left, Lanes) else None
 
 
-_define(operator.add, "add", "fadd")
-_define(operator.sub, "sub", "fsub")
-_define(operator.mul, "mul", "fmul")
+_define(operator.add, "add")
+_define(operator.sub, "sub")
+_define(operator.mul, "mul")
+_define(operator.and_, "and_")
+_define(operator.xor, "xor")
+_define(operator.lshift, "shl")
+_define(operator.rshift, "lshr")

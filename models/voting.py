@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .bits import partition
+from .chains import Labels
 from .compiling import kernel
-from .growing import LEAF, Labels
+from .growing import LEAF
 
 Array = np.ndarray
 
@@ -26,42 +27,41 @@ class Votes(NamedTuple):
 
 
 @kernel
-def sort_by_leaf(nodes: Array, by_genome: Array, rows: Array) -> Array:
-    """Send `rows` down a tree, sorting them by leaf. Returns the leaves' bounds."""
-    bounds = np.zeros(len(nodes) // 2 + 2, np.int32)
-    ends = np.empty(len(nodes) // 2 + 2, np.int64)
-    spare = np.empty(len(rows) + 1, rows.dtype)
-    depth, n_leaves, start = 0, 0, 0
-    ends[0] = len(rows)
-    for genome in nodes:
-        if genome == LEAF:
-            n_leaves += 1
-            bounds[n_leaves] = start = ends[depth]
-            depth -= 1
-        else:
-            ends[depth + 1] = partition(rows, start, ends[depth], by_genome[genome], spare)
-            depth += 1
-    return bounds
+def send_down(nodes: Array, columns: Array, rows: Array) -> Array:
+    """Sort `rows` so that those reaching each node are a range. Returns the ranges."""
+    ranges = np.empty((len(nodes), 2), np.uint32)
+    spare = np.empty(len(rows), rows.dtype)
+    ranges[0, 0], ranges[0, 1] = 0, len(rows)
+    child = 1
+    for node, genome in enumerate(nodes):
+        if genome != LEAF:
+            start, end = ranges[node, 0], ranges[node, 1]
+            middle = partition(rows, start, end, columns[genome], spare)
+            ranges[child, 0], ranges[child, 1] = start, middle
+            ranges[child + 1, 0], ranges[child + 1, 1] = middle, end
+            child += 2
+    return ranges
 
 
 @kernel
 def count_leaves(
+    nodes: Array,
     labels: Labels,
     weights: Array,
     rows: Array,
-    bounds: Array,
+    ranges: Array,
     targets: Array,
-    target_bounds: Array,
+    target_ranges: Array,
     votes: Votes,
 ) -> None:
-    """Fill `votes` from the leaves that targets reach. Both kinds of rows are sorted by leaf."""
+    """Fill `votes` from the leaves that targets reach. Only listed terms are counted."""
     counts = np.zeros(labels.n_terms, np.uint32)
     used = np.uint64(0)
-    for leaf in range(len(bounds) - 1):
-        if target_bounds[leaf] == target_bounds[leaf + 1]:
+    for leaf in range(len(nodes)):
+        if nodes[leaf] != LEAF or target_ranges[leaf, 0] == target_ranges[leaf, 1]:
             continue
         first, leaf_weight = used, 0
-        for i in range(bounds[leaf], bounds[leaf + 1]):
+        for i in range(ranges[leaf, 0], ranges[leaf, 1]):
             label_set, weight = labels.set_of_row[rows[i]], weights[rows[i]]
             leaf_weight += weight
             for j in range(labels.starts[label_set], labels.starts[label_set + 1]):
@@ -71,7 +71,7 @@ def count_leaves(
         for j in range(first, used):
             votes.frequencies[j] = np.float32(counts[votes.terms[j]]) / np.float32(leaf_weight)
             counts[votes.terms[j]] = 0
-        for i in range(target_bounds[leaf], target_bounds[leaf + 1]):
+        for i in range(target_ranges[leaf, 0], target_ranges[leaf, 1]):
             votes.spans[targets[i], 0], votes.spans[targets[i], 1] = first, used
 
 
@@ -81,8 +81,7 @@ def add_votes(
 ) -> None:
     """Add the votes of a batch of trees, stacked on a first axis, to some rows of `scores`.
 
-    Each row sums its trees in their order, so threads cannot change the rounding, and a term
-    cannot overtake its ancestor.
+    Each row sums its trees in their order, so threads cannot change the rounding.
     """
     for row in range(start, stop):
         place = np.uint64(places[row])
@@ -91,3 +90,14 @@ def add_votes(
             n_votes[place] += first != NO_VOTE
             for j in range(first, last):
                 scores[place, batch.terms[tree, j]] += batch.frequencies[tree, j]
+
+
+@kernel
+def finish_scores(labels: Labels, n_votes: Array, scores: Array) -> None:
+    """Turn sums over listed terms into means over all terms."""
+    for row in range(len(scores)):
+        for term in labels.rarest_first:
+            if labels.bases[term] < labels.n_terms:
+                scores[row, term] += scores[row, labels.bases[term]]
+        for term in range(labels.n_terms):
+            scores[row, term] = min(scores[row, term], n_votes[row]) / n_votes[row]

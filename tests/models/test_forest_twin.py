@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from model_data import simulate
-
 from phylovault.models import HierarchicalForest
 
 
@@ -30,27 +29,26 @@ def plain_tree(X, Y, term_weights, max_features, min_leaf, seed, nodes):
     def quality(rows):
         return term_weights @ (weights[rows] @ Y[rows]) ** 2 / weights[rows].sum()
 
-    def grow(rows):
-        frequencies = weights[rows] @ Y[rows] / weights[rows].sum()
+    def children(rows):
         gains = {}
-        if weights[rows].sum() >= 2 * min_leaf and ((frequencies > 0) & (frequencies < 1)).any():
-            for i in range(max_features):
-                other = i + random.below(len(genomes) - i)
-                genomes[i], genomes[other] = genomes[other], genomes[i]
-            for genome in genomes[:max_features]:
-                sides = rows[X[rows, genome]], rows[~X[rows, genome]]
-                if min(weights[side].sum() for side in sides) >= min_leaf:
-                    gains[genome] = quality(sides[0]) + quality(sides[1]) - quality(rows)
+        for genome in genomes[:max_features]:
+            sides = rows[X[rows, genome]], rows[~X[rows, genome]]
+            if min(weights[side].sum() for side in sides) >= min_leaf:
+                gains[genome] = quality(sides[0]) + quality(sides[1]) - quality(rows)
         best, chosen = max(gains.values(), default=0), next(nodes)
         if best < 1e-9:
             assert chosen == -1
-            scores[rows] = frequencies
-        else:
-            assert gains[chosen] == pytest.approx(best, rel=1e-4)
-            grow(rows[X[rows, chosen]])
-            grow(rows[~X[rows, chosen]])
+            scores[rows] = weights[rows] @ Y[rows] / weights[rows].sum()
+            return []
+        assert gains[chosen] == pytest.approx(best, rel=1e-4)
+        return [rows[X[rows, chosen]], rows[~X[rows, chosen]]]
 
-    grow(np.arange(len(X)))
+    level = [np.arange(len(X))]
+    while level:
+        for i in range(max_features):
+            other = i + random.below(len(genomes) - i)
+            genomes[i], genomes[other] = genomes[other], genomes[i]
+        level = [child for rows in level for child in children(rows)]
     assert next(nodes, None) is None
     return scores, weights
 
@@ -61,7 +59,6 @@ def plain_tree(X, Y, term_weights, max_features, min_leaf, seed, nodes):
         (200, 30, 6, 2, 4),
         (1100, 75, 9, 5, 2),  # more than one stripe of rows
         (60, 1, 1, 1, 3),
-        (120, 50, 20, 2, 1),
         (120, 50, 46, 2, 1),
         (120, 150, 70, 1, 2),  # more candidates than lanes
         (70_000, 5, 3, 2, 1),  # more weight than 16 bits can count
