@@ -86,16 +86,22 @@ def truncated(path: Path) -> InputError:
     return InputError(f"{path} is truncated. Nothing was loaded. Fetch it again.")
 
 
-def too_long(path: Path, line: int) -> InputError:
-    return InputError(f"{path} line {line} is longer than the limit of {LONGEST_LINE >> 20} MiB.")
+def too_long(path: Path, line: int | None = None) -> InputError:
+    place = f"{path} line {line}" if line else f"a line of {path}"
+    return InputError(f"{place} is longer than the limit of {LONGEST_LINE >> 20} MiB.")
+
+
+@contextmanager
+def open_text(path: Path, *, quiet: bool = False, errors: str = "strict") -> Iterator[IO[str]]:
+    with open_bytes(path, quiet=quiet) as stream:
+        yield io.TextIOWrapper(stream, encoding="utf-8-sig", errors=errors)
 
 
 def numbered_lines(
     path: Path, *, quiet: bool = False, errors: str = "strict"
 ) -> Iterator[tuple[int, str]]:
     """Each line of a UTF-8 file without its line end, numbered from 1."""
-    with open_bytes(path, quiet=quiet) as stream:
-        text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors=errors)
+    with open_text(path, quiet=quiet, errors=errors) as text:
         for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE), ""), 1):
             if len(line) == LONGEST_LINE:
                 raise too_long(path, number)

@@ -1,6 +1,6 @@
 """Dates as people write them."""
 
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 
 from ..queries.errors import InputError
 
@@ -12,6 +12,11 @@ _SPELLINGS = (
     *("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d"),
     *("%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %d, %Y", "%B %d, %Y"),
 )
+
+
+def now() -> datetime:
+    """The time in UTC, as provenance stores it."""
+    return datetime.now(UTC).replace(tzinfo=None)
 
 
 def parse_day(value: Day) -> date:

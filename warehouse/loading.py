@@ -4,7 +4,7 @@ import hashlib
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import date
 from importlib.metadata import version
 from pathlib import Path
 
@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from ..queries.errors import InputError, WarehouseError, listing
 from . import connection
-from .dates import Day, parse_day
+from .dates import Day, now, parse_day
 from .progress import progress
 from .session import Session, choice
 from .timeline import SOURCES, Span
@@ -131,11 +131,6 @@ class Load(Span):
                 "insert into store.release_files values (?, ?, ?, ?, ?)",
                 [self.source, self.date, file.name, file.stat().st_size, checksum],
             )
-
-
-def now() -> datetime:
-    """The time in UTC, as provenance stores it."""
-    return datetime.now(UTC).replace(tzinfo=None, microsecond=0)
 
 
 def load_release(

@@ -20,12 +20,24 @@ if TYPE_CHECKING:
 Result = Mapping[str, "pa.Table"]
 
 
+def keyed(column: str, key: str, tables: Result) -> Result:
+    """The tables, each with the same key in a new first column."""
+    import pyarrow as pa
+
+    return {
+        name: rows.add_column(0, column, pa.repeat(key, len(rows))) for name, rows in tables.items()
+    }
+
+
 def store(db: Connection, result: Result) -> None:
     for table, rows in result.items():
         name = f"store.{identifier(table)}"
-        key = identifier(db.execute(f"describe {name}").fetchall()[0][0])
+        key = db.execute(f"describe {name}").fetchall()[0][0]
+        # Keys from all the tables, since a new result may have no rows in one of them.
+        keyed_alike = [other for other in result.values() if other.column_names[0] == key]
+        keys = {value for each in [rows, *keyed_alike] for value in each[key].unique().to_pylist()}
+        db.execute(f"delete from {name} where {identifier(key)} in ?::varchar[]", [sorted(keys)])
         db.register("result_rows", rows)
-        db.execute(f"delete from {name} where {key} in (select {key} from result_rows)")
         db.execute(f"insert into {name} by name from result_rows")
         db.unregister("result_rows")
 

@@ -67,7 +67,7 @@ class Session:
         return self.run(name, **params).df()
 
     def arrow(self, name: str, /, **params: Any) -> "pa.Table":
-        return self.run(name, **params).to_arrow_table()
+        return self.db.sql(sql_text(name), params=params or None).to_arrow_table()
 
     def set(self, **variables: Any) -> None:
         """Set variables, which SQL reads with `getvariable`."""
@@ -108,7 +108,7 @@ class Session:
         with user_errors("the evidence condition"):
             macro = sql_text("warehouse/custom_evidence").format(condition=condition(evidence))
             self.db.execute(macro)
-            self.db.execute("describe from _evidence_at(_pinned_day())")
+            self.db.execute("describe from _evidence_at(_pinned_day())").fetchall()
 
     def _check_profile(self, profile: str) -> None:
         widest = self.releases_in_force().get("groups", {}).get("profile")
@@ -141,6 +141,12 @@ class Session:
         found = self.rows("warehouse/find_taxon", text=text, id=number)
         if len(found) == 1:
             return found[0][0]
+        # Bacteria and Bacillus are also stick insects.
+        meant = [
+            row for row in found if self.value("warehouse/is_meant", taxon=row[0], rank=row[2])
+        ]
+        if len(meant) == 1:
+            return meant[0][0]
         if found:
             options = listing(f"{taxon} ({rank})" for taxon, _, rank in found)
             raise InputError(f"several taxa are named {text!r}. Give one id: {options}.")
@@ -165,10 +171,10 @@ class Session:
             return day
 
         text = pinned_query(query, day_of, may_read_files=self._may_read_files)
-        # DuckDB's own parser has the last word. It reads a pivot as a `create type` and a select.
+        # DuckDB's own parser has the last word. It reads a pivot as one MULTI statement.
         with user_errors():
             kinds = [statement.type.name for statement in self.db.extract_statements(text)]
-        if kinds[-1:] != ["SELECT"] or set(kinds[:-1]) - {"CREATE", "TRANSACTION"}:
+        if kinds not in (["SELECT"], ["MULTI"]):
             raise QueryError("only one query is accepted here.")
         return text
 

@@ -19,7 +19,8 @@ class Tables(NamedTuple):
 SOURCES = {
     "go": Tables(("terms", "term_parents", "term_ancestors", "term_successors")),
     "goa": Tables(
-        ("annotations", "annotation_dates", "proteins", "cited_terms"), ("annotation_counts",)
+        ("annotations", "annotation_dates", "proteins", "isoforms", "cited_terms"),
+        ("annotation_counts",),
     ),
     "groups": Tables((), ("groups", "genomes", "members", "member_accessions", "presence")),
     "group-terms": Tables((), ("given_terms",)),
@@ -43,11 +44,10 @@ class Span:
 
     def set_state(self, table: str, staged: str, within: str = "true") -> None:
         """Make a versioned table hold the rows of the query `staged`, where `within` is true."""
-        query = sql_text("load/changes").format(staged=staged, **self._names(table, within))
-        self.db.execute(f"create or replace temp table changes as\n{query}")
-        self.apply_changes(table, within)
+        changes = sql_text("load/changes").format(staged=staged, **self._names(table, within))
+        self._apply(changes, table, within)
 
-    def apply_changes(self, table: str, within: str = "true") -> None:
+    def apply_changes(self, table: str, within: str) -> None:
         """Apply the relation `changes`, shaped as in `load/changes.sql`."""
         if count := self.db.execute("select count(*) from changes").fetchall()[0][0]:
             self._changed(count)
@@ -65,10 +65,7 @@ class Span:
     def erase(self) -> None:
         """Leave what loading only the other releases would have left."""
         for table in SOURCES[self.source].versioned:
-            names = self._names(table, "true")
-            changes = sql_text("load/undo").format(**names)
-            self.db.execute(f"create or replace temp table changes as\n{changes}")
-            self.apply_changes(table)
+            self._apply(sql_text("load/undo").format(**self._names(table, "true")), table, "true")
         for table in SOURCES[self.source].per_release:
             self._delete_rows(table)
         self.forget()
@@ -79,6 +76,11 @@ class Span:
                 f"delete from store.{table} where source = ? and release = ?",
                 [self.source, self.date],
             )
+
+    def _apply(self, changes: str, table: str, within: str) -> None:
+        self.db.execute(f"create temp table changes as\n{changes}")
+        self.apply_changes(table, within)
+        self.db.execute("drop table changes")
 
     def _changed(self, count: int) -> None:
         self.changes += count

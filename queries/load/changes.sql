@@ -3,7 +3,8 @@
 select {columns}, max(row_id) as row_id, max(valid_from) as valid_from, max(valid_to) as valid_to
 from (
     select {columns}, null::bigint as row_id, null::date as valid_from, null::date as valid_to
-    from ({staged})
+    from ({staged}
+    )
     union all
     select {columns}, rowid, valid_from, valid_to
     from store.{table}

@@ -30,14 +30,16 @@ compared as (
 found as (
     select source, release, kind, message from store.load_notices
     union all
-    select 'goa', release, 'loss', format(
-        '{} {} has {:,} annotations, against {:,} in the release of {}',
-        replace(dimension, '_', ' '), if(value = 'electronic', 'electronic (IEA)', value),
-        ours, theirs, neighbour::varchar
-    )
+    select 'goa', release, 'loss', 'far fewer annotations than the release of ' || neighbour || ': '
+        || string_agg(
+            format('{} {}, {:,} against {:,}', replace(dimension, '_', ' '), value, ours, theirs), '; '
+            order by dimension not like 'evidence%', dimension, theirs desc, value
+        )
     from compared
     -- Growth is normal, so the first release is only flagged for a class that it lacks altogether.
-    where if(previous is null, ours = 0 and dimension = 'evidence_class', 2 * ours <= theirs)
+    where if(previous is null, ours = 0 and dimension in ('evidence_class', 'evidence') and value in ('experimental', 'IEA'), 2 * ours <= theirs)
+    group by release, neighbour
+    having bool_or(dimension <> 'assigned_by')  -- Alone, that is only a change of name.
     union all
     select source, later.release, 'repeat', 'has the same content as the release of ' || min(earlier.release)
     from store.releases later

@@ -20,7 +20,13 @@ join (
     group by secondary_key
     having count(*) = 1
 ) using (protein_key)
-anti join _proteins_at(as_of) using (protein_key);
+anti join _proteins_at(as_of) using (protein_key)
+union all
+-- OMA maps a few members to one isoform. They vote in the releases that annotate that isoform.
+select group_no, seat, genome_no, entry_key
+from _member_accessions_at(as_of)
+join store.isoforms on isoform_key = protein_key
+where _covers(valid_from, valid_to, as_of) and protein_key < 0;
 
 -- One row per voter and annotation. A voter is one bit in a bench of 64 seats, so that members who
 -- share a term are propagated together, and none can vote twice.

@@ -37,6 +37,11 @@ create table if not exists store.proteins (
     valid_from date, valid_to date
 );
 
+-- The isoforms that annotations name, such as P12345-2, and their entries.
+create table if not exists store.isoforms (
+    isoform_key bigint, entry_key bigint, valid_from date, valid_to date
+);
+
 -- The ids that annotations cite, which the ontology may lack.
 create table if not exists store.cited_terms (
     term_no integer, term varchar, aspect varchar, valid_from date, valid_to date

@@ -1,0 +1,213 @@
+"""`load` and `releases`."""
+
+import os
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Context, Option
+
+from .. import etl
+from .options import text_option
+from .output import Output
+
+if TYPE_CHECKING:
+    from ..warehouse import Warehouse
+    from ..warehouse.loading import Loaded
+
+HELP = """Load one release, in one transaction.
+
+Example: phylovault load goa goa_uniprot_all.gaf.gz
+"""
+
+Date = Annotated[str, text_option("YYYY-MM-DD", "The release's date.")]
+OwnDate = Annotated[str | None, text_option("YYYY-MM-DD", "Default: from the file's header.")]
+Replace = Annotated[bool, Option("--replace", help="Replace other content loaded for that date.")]
+SkipBadRows = Annotated[
+    bool, Option("--skip-bad-rows", help="Load even if over 0.1% of the rows are malformed.")
+]
+
+
+def _show(output: Output, loaded: "Loaded") -> None:
+    output.write_row(asdict(loaded))
+
+
+def go(
+    file: Annotated[Path, Argument(help="An OBO file.")],
+    warehouse: "Warehouse",
+    output: Output,
+    date: OwnDate = None,
+    replace: Replace = False,
+    skip_bad_rows: SkipBadRows = False,
+) -> None:
+    """Load a Gene Ontology release.
+
+    Example: phylovault load go go-basic.obo
+    """
+    loaded = etl.load_go(warehouse, file, date=date, replace=replace, skip_bad_rows=skip_bad_rows)
+    _show(output, loaded)
+
+
+def goa(
+    files: Annotated[list[Path], Argument(help="GAF or GPAD files, and any GPI, of one release.")],
+    warehouse: "Warehouse",
+    output: Output,
+    date: OwnDate = None,
+    taxon: Annotated[
+        str | None, text_option("TAXON", "Keep this clade only, in this and every later load.")
+    ] = None,
+    eco: Annotated[
+        Path | None, text_option("FILE", "Maps a GPAD's finer ECO ids to codes.")
+    ] = None,
+    replace: Replace = False,
+    skip_bad_rows: SkipBadRows = False,
+) -> None:
+    """Load an annotation release.
+
+    Example: phylovault load goa goa_uniprot_all.gaf.gz --taxon 2
+    """
+    loaded = etl.load_goa(
+        warehouse,
+        files,
+        date=date,
+        taxon=taxon,
+        eco=eco,
+        replace=replace,
+        skip_bad_rows=skip_bad_rows,
+    )
+    _show(output, loaded)
+
+
+def oma(
+    folder: Annotated[Path, Argument(help="An OMA release, or OMA standalone's output.")],
+    date: Annotated[str, text_option("DATE", "The release's date, or its name: Dec2012.")],
+    warehouse: "Warehouse",
+    output: Output,
+    replace: Replace = False,
+    skip_bad_rows: SkipBadRows = False,
+) -> None:
+    """Load an OMA release: groups, species, accessions, and any pairs and HOGs.
+
+    Example: phylovault load oma All.Dec2012 --date Dec2012
+    """
+    loaded = etl.load_oma(
+        warehouse, folder, date=date, replace=replace, skip_bad_rows=skip_bad_rows
+    )
+    _show(output, loaded)
+
+
+def groups(
+    file: Annotated[Path, Argument(help="A group × genome table, OrthoXML, or a tool's output.")],
+    date: Date,
+    warehouse: "Warehouse",
+    output: Output,
+    genomes: Annotated[
+        Path | None, text_option("FILE", "A table of genome, taxon_id, name, first_released.")
+    ] = None,
+    accessions: Annotated[
+        Path | None, text_option("FILE", "A table of members and their UniProt accessions.")
+    ] = None,
+    pairs: Annotated[list[Path] | None, text_option("FILE", "Ortholog pairs; repeatable.")] = None,
+    paralogs: Annotated[
+        list[Path] | None, text_option("FILE", "Paralog pairs; repeatable.")
+    ] = None,
+    orthoxml: Annotated[Path | None, text_option("FILE", "The HOGs that go with a table.")] = None,
+    replace: Replace = False,
+    skip_bad_rows: SkipBadRows = False,
+) -> None:
+    """Load your own groups: a table, OrthoFinder, FastOMA, OMA standalone, Roary or Panaroo.
+
+    Example: phylovault load groups Orthogroups.tsv --date 2024-06-01
+    """
+    loaded = etl.load_groups(
+        warehouse,
+        file,
+        date=date,
+        genomes=genomes,
+        accessions=accessions,
+        pairs=pairs or (),
+        paralogs=paralogs or (),
+        orthoxml=orthoxml,
+        replace=replace,
+        skip_bad_rows=skip_bad_rows,
+    )
+    _show(output, loaded)
+
+
+def group_terms(
+    file: Annotated[Path, Argument(help="A table of groups and GO ids, or a pfam2go mapping.")],
+    date: Date,
+    warehouse: "Warehouse",
+    output: Output,
+    replace: Replace = False,
+    skip_bad_rows: SkipBadRows = False,
+) -> None:
+    """Load terms for whole groups, which need no vote.
+
+    Example: phylovault load group-terms group-terms.tsv --date 2024-06-01
+    """
+    loaded = etl.load_group_terms(
+        warehouse, file, date=date, replace=replace, skip_bad_rows=skip_bad_rows
+    )
+    _show(output, loaded)
+
+
+def taxonomy(
+    dump: Annotated[Path, Argument(help="NCBI's taxdmp, as a zip file or a folder.")],
+    date: Date,
+    warehouse: "Warehouse",
+    output: Output,
+    replace: Replace = False,
+) -> None:
+    """Load an NCBI taxonomy release.
+
+    Example: phylovault load taxonomy taxdmp_2024-01-01.zip --date 2024-01-01
+    """
+    _show(output, etl.load_taxonomy(warehouse, dump, date=date, replace=replace))
+
+
+def accessions(
+    file: Annotated[Path, Argument(help="UniProt's sec_ac.txt.")],
+    date: Date,
+    warehouse: "Warehouse",
+    output: Output,
+    replace: Replace = False,
+    skip_bad_rows: SkipBadRows = False,
+) -> None:
+    """Load secondary accessions, so that old groups still join new annotations.
+
+    Example: phylovault load accessions sec_ac.txt --date 2024-01-24
+    """
+    loaded = etl.load_accessions(
+        warehouse, file, date=date, replace=replace, skip_bad_rows=skip_bad_rows
+    )
+    _show(output, loaded)
+
+
+COMMANDS = (go, goa, oma, groups, group_terms, taxonomy, accessions)
+
+
+def releases(context: Context, warehouse: "Warehouse", output: Output) -> None:
+    """List the loaded releases, and where each one's rows went.
+
+    Example: phylovault releases
+    """
+    if context.invoked_subcommand:  # A --db before `drop` must not be lost.
+        os.environ["PHYLOVAULT_DB"] = str(warehouse.path)
+        return
+    with warehouse.read() as session:
+        output.write_query(session, "from releases")
+
+
+def drop(
+    source: Annotated[str, Argument(help="go, goa, groups, group-terms, taxonomy or accessions.")],
+    date: Annotated[str, Argument(help="The release's date.")],
+    warehouse: "Warehouse",
+) -> None:
+    """Drop a release, leaving what loading the others would have left.
+
+    Example: phylovault releases drop goa 2019-07-01
+    """
+    from ..warehouse.loading import drop_release
+
+    drop_release(warehouse, source, date)

@@ -1,0 +1,75 @@
+"""Where a command's table goes, and in which format."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from ..warehouse import Session
+
+ROWS_ON_A_TERMINAL = 500
+
+
+class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    tsv = "tsv"
+    json = "json"
+    parquet = "parquet"
+
+
+@dataclass(frozen=True)
+class Output:
+    format: Format | None = None
+    path: Path | None = None
+
+    @property
+    def is_text_table(self) -> bool:
+        return self._chosen_format() == Format.table
+
+    def _chosen_format(self) -> str:
+        from ..warehouse.tables import format_of
+
+        return self.format or (format_of(self.path) if self.path else Format.table)
+
+    def write(self, frame: "pd.DataFrame") -> None:
+        from ..warehouse.tables import frame_relation
+
+        with frame_relation(frame) as (db, relation):
+            self._write(db, relation)
+
+    def write_row(self, row: Mapping[str, Any]) -> None:
+        from ..warehouse.tables import row_relation
+
+        with row_relation(row) as (db, relation):
+            self._write(db, relation)
+
+    def write_query(
+        self, session: "Session", query: str, params: Mapping[str, Any] | None = None
+    ) -> None:
+        """Run a user's query straight into the output, with no DataFrame between."""
+        from ..warehouse.session import user_errors
+
+        with user_errors():
+            self._write(session.db, session.db.sql(session.checked(query), params=params or None))
+
+    def _write(self, db: Any, relation: Any) -> None:
+        from ..warehouse.tables import write_table
+
+        chosen = self._chosen_format()
+        if self.path:
+            write_table(db, relation, self.path, chosen)
+            return
+        most = ROWS_ON_A_TERMINAL if chosen == Format.table and sys.stdout.isatty() else None
+        with tempfile.TemporaryDirectory() as folder:
+            write_table(db, relation, file := Path(folder, "output"), chosen, most_rows=most)
+            with file.open("rb") as written:
+                shutil.copyfileobj(written, sys.stdout.buffer)
+        sys.stdout.flush()

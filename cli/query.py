@@ -1,0 +1,68 @@
+"""`sql` and `schema`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from ..queries import sql_names, sql_text
+from ..queries.errors import InputError, suggest
+from .output import Output
+
+if TYPE_CHECKING:
+    from ..warehouse import Pin, Warehouse
+
+Params = Annotated[
+    list[str] | None,
+    Option("--param", "-p", metavar="NAME=VALUE", help="Bind $NAME in the query; repeatable."),
+]
+
+
+def named_values(params: list[str] | None) -> dict[str, str]:
+    if malformed := [param for param in params or () if "=" not in param]:
+        raise InputError(f"--param {malformed[0]} has no value. Write it as NAME=VALUE.")
+    return dict(param.split("=", 1) for param in params or ())
+
+
+def sql(
+    warehouse: "Warehouse",
+    pin: "Pin",
+    output: Output,
+    query: Annotated[
+        str | None, Argument(help="A query, or a .sql file. Default: standard input.")
+    ] = None,
+    file: Annotated[Path | None, Option("--file", "-f", help="Read the query from here.")] = None,
+    param: Params = None,
+) -> None:
+    """Run a query on the warehouse as it was at a date.
+
+    Example: phylovault sql "select evidence, count(*) from annotations group by all" --as-of 2013
+    """
+    if query and query.lower().endswith(".sql"):
+        file = Path(query)
+    if file:
+        query = file.read_text(encoding="utf-8-sig")
+    elif query is None or query == "-":
+        query = sys.stdin.read()
+    with warehouse.read(pin) as session:
+        output.write_query(session, query, named_values(param))
+
+
+def schema(
+    warehouse: "Warehouse",
+    output: Output,
+    relation: Annotated[str | None, Argument(help="Show this relation's columns.")] = None,
+) -> None:
+    """List the relations that SQL can read, or the columns of one.
+
+    Example: phylovault schema group_terms
+    """
+    known = [name.removeprefix("relations/") for name in sql_names("relations")]
+    if relation and relation.lower() not in known:
+        raise InputError(f"there is no relation {relation!r}. {suggest(relation, known)}")
+    with warehouse.read() as session:
+        if relation:
+            output.write_query(session, sql_text("warehouse/columns"), {"relation": relation})
+        else:
+            output.write_query(session, sql_text("warehouse/relations"))

@@ -1,0 +1,218 @@
+"""Read the tables and lists that people make, however they were saved. Every cell stays text."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from ..queries.errors import InputError, listing
+from ..warehouse.loading import Load
+from .files import LONGEST_LINE, numbered_lines, open_bytes, truncated
+
+SEPARATORS = "\t,;| "
+TOP_LINES = 60
+GROUP_NAMES = ("group", "group id", "orthogroup", "og", "hog", "root hog", "family", "cluster")
+GENOME_NAMES = (
+    *("genome", "genome id", "genome code", "code", "oma code", "species code", "genome name"),
+    *("assembly", "isolate", "sample", "strain", "species", "organism", "genomes"),
+)
+TERM_NAMES = ("term", "terms", "term id", "go", "gos", "go id", "go ids", "go term", "go terms")
+
+_MISSING = {"", "-", "na", "n/a", "#n/a", "nan", "none", "null", "unknown", "?"}
+_SEPARATOR_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+
+csv.field_size_limit(LONGEST_LINE)
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+
+@dataclass(frozen=True)
+class Header:
+    """A header row, and the position of each column that was asked for and found."""
+
+    row: Row
+    columns: dict[str, int]
+
+    def cell(self, row: Row, name: str) -> str:
+        return row.cell(self.columns.get(name))
+
+
+def plain(name: str) -> str:
+    """A name without letter case, spaces and punctuation: `Taxon_ID` is `taxonid`."""
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def is_named(cell: str, spellings: Iterable[str]) -> bool:
+    return plain(cell) in map(plain, spellings)
+
+
+def is_missing(cell: str) -> bool:
+    """Whether a value stands for nothing. Never ask this of an id: `NA` is a fine id."""
+    return cell.lower() in _MISSING
+
+
+class Table:
+    """A delimited file. `top` holds its first rows, from which a reader tells the layout."""
+
+    def __init__(self, path: Path, separators: str = SEPARATORS) -> None:
+        self.path = path
+        with closing(numbered_lines(path, quiet=True)) as lines:
+            top = list(islice(((n, text) for n, text in lines if text.strip()), TOP_LINES))
+        if any("\0" in text for _, text in top):
+            raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8, in CSV or TSV form.")
+        self.comments = [(n, text.strip()) for n, text in top if text.lstrip('" ').startswith("#")]
+        data = [text for _, text in top if not text.lstrip('" ').startswith("#")]
+        hint = _SEPARATOR_HINT.fullmatch(data[0]) if data else None
+        self._hint_line = top[0][0] if hint else 0
+        self.separator = hint[1] if hint and hint[1] in SEPARATORS else _separator(data, separators)
+        self._margin = 0
+        with closing(self._rows(quiet=True)) as rows:
+            first = list(islice(rows, TOP_LINES))
+        if not first:
+            raise InputError(f"{path} is empty: it has no data rows.")
+        self._margin = min(row.cells.index(row.filled[0]) for row in first)
+        self.top = [Row(line, cells[self._margin :]) for line, cells in first]
+
+    def rows(self, header: Row | None = None, *, start: int = 0) -> Iterator[Row]:
+        """The rows below a header, which may be repeated among them, or from line `start` on."""
+        for row in self._rows(quiet=False):
+            if row.line >= start and not (
+                header and (row.line <= header.line or row.cells == header.cells)
+            ):
+                yield row
+
+    def header(self, spellings: Mapping[str, Sequence[str]], *needed: str) -> Header | None:
+        """The first row, or comment, that names the `needed` columns. Earlier spellings win."""
+        width = Counter(len(row.filled) for row in self.top).most_common(1)[0][0]
+        for row in [*self.top, *self._commented_rows()]:
+            names = [plain(cell) for cell in row.cells]
+            columns: dict[str, int] = {}
+            for column, options in spellings.items():
+                found = [names.index(name) for name in map(plain, options) if name in names]
+                if found := [position for position in found if position not in columns.values()]:
+                    columns[column] = found[0]
+            is_title = len(row.filled) == 1 < width
+            if columns.keys() >= set(needed) and not is_title:
+                self._refuse_repeated(row, columns.values())
+                return Header(row, columns)
+        return None
+
+    def refuse_sideways(self, spellings: Mapping[str, Sequence[str]]) -> None:
+        """Refuse a table whose column names run down its first column."""
+        named = [
+            next((row.cells[0] for row in self.top if is_named(row.cells[0], options)), None)
+            for options in spellings.values()
+        ]
+        if len(names := {name for name in named if name}) > 1:
+            raise self.on_its_side(f"{listing(sorted(names))} name its rows, not its columns")
+
+    def on_its_side(self, sign: str) -> InputError:
+        return InputError(f"{self.path} seems to be turned on its side: {sign}. Transpose it.")
+
+    def reject(self, load: Load, row: Row, reason: str) -> None:
+        load.reject(self.path, row.line, reason, self.separator.join(row.cells))
+
+    def reject_cut(self, load: Load, row: Row, reason: str) -> None:
+        """Set aside a row that lacks something. If the file breaks off in it, refuse the file."""
+        if self.breaks_off_in(row):
+            raise truncated(self.path)
+        self.reject(load, row, reason)
+
+    def reject_ragged(self, load: Load, row: Row, header: Row) -> None:
+        reject = self.reject_cut if len(row.cells) < len(header.cells) else self.reject
+        reject(load, row, f"found {len(row.cells)} columns, expected {len(header.cells)}")
+
+    def breaks_off_in(self, row: Row) -> bool:
+        """Whether this is the last row, and it has no line end."""
+        return row.line == self._unfinished_line
+
+    @cached_property
+    def _unfinished_line(self) -> int:
+        count, last = 0, b"\n"
+        with open_bytes(self.path, quiet=True) as stream:
+            while block := stream.read(2**20):
+                count, last = count + block.count(b"\n"), block[-1:]
+        return 0 if last in b"\r\n" else count + 1
+
+    def _refuse_repeated(self, row: Row, positions: Iterable[int]) -> None:
+        names = Counter(map(plain, row.cells))
+        if repeated := [row.cells[at] for at in positions if names[plain(row.cells[at])] > 1]:
+            raise InputError(
+                f"{self.path} line {row.line}: two columns are named {repeated[0]!r}. Keep one."
+            )
+
+    def _commented_rows(self) -> Iterator[Row]:
+        for line, text in self.comments:
+            text = re.sub(r'^("?)#+\s*(format:)?', r"\1", text, flags=re.IGNORECASE)
+            cells = text.split("<tab>") if "<tab>" in text else _split(text, self.separator)
+            if line < self.top[0].line and len(cells) > 1:
+                yield Row(line, [cell.strip() for cell in cells])
+
+    def _rows(self, *, quiet: bool) -> Generator[Row, None, None]:
+        with closing(numbered_lines(self.path, quiet=quiet)) as lines:
+            spaced = self.separator == " "
+            texts = ((text.strip() if spaced else text) + "\n" for _, text in lines)
+            reader = csv.reader(texts, delimiter=self.separator, skipinitialspace=True)
+            line = 1
+            try:
+                for cells in reader:
+                    if reader.line_num > line or (cells and cells[-1].endswith("\n")):
+                        self._refuse_open_quote(line, cells)
+                    cells = list(map(str.strip, cells[self._margin :]))
+                    if any(cells) and line != self._hint_line and not _is_comment(cells):
+                        yield Row(line, cells)
+                    line = reader.line_num + 1
+            except csv.Error as error:
+                raise InputError(f"{self.path} line {line} cannot be read: {error}.") from None
+
+    def _refuse_open_quote(self, line: int, cells: list[str]) -> None:
+        """A cell may span lines, but one that swallowed whole rows comes from a stray quote."""
+        for cell in cells:
+            separators = cell.count(self.separator) if self.separator != " " else len(cell)
+            swallowed = "\n" in cell and separators >= max(len(cells) - 1, 1)
+            if swallowed or (cell is cells[-1] and cell.endswith("\n")):
+                raise InputError(
+                    f"{self.path} line {line}: a quote is opened and not closed. "
+                    "Remove it, or check that the file is not truncated."
+                )
+
+
+def _is_comment(cells: list[str]) -> bool:
+    """An id may start with a hash, as `#12` does, if its row has other cells."""
+    return cells[0].startswith("#") and not (cells[0][1:2].isdigit() and any(cells[1:]))
+
+
+def _split(text: str, separator: str) -> list[str]:
+    text = text.strip() if separator == " " else text
+    return next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])
+
+
+def _separator(lines: Sequence[str], candidates: str) -> str:
+    """The one that cuts the most lines to one width, or failing that, the first in a line."""
+    scores = {}
+    for separator in candidates:
+        widths = [len(_split(line, separator)) for line in lines]
+        if (cut := [width for width in widths if width > 1]) and 2 * len(cut) >= len(lines):
+            if separator == "\t":  # Unlike the others, it is never part of a value.
+                return separator
+            last = next(line for line in reversed(lines) if separator in line)
+            scores[separator] = (max(Counter(cut).values()), -last.index(separator))
+    if scores.keys() & set(",;"):
+        scores = {separator: scores[separator] for separator in scores if separator in ",;"}
+    return max(scores, key=scores.__getitem__, default="\t")

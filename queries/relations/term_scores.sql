@@ -1,0 +1,13 @@
+-- One row per run and term.
+select
+    run,
+    term,  -- GO id
+    name,  -- The term's name
+    aspect,
+    t.n_groups,  -- Groups that have the term
+    prevalence,  -- Their share of the training rows: the AUPRC of guessing
+    auprc,  -- Step-wise average precision; null if no scored row has the term
+    auprc_interpolated  -- CLUS's interpolated area
+from store.term_scores
+join store.runs using (run)
+join store.snapshot_terms t using (snapshot, term)

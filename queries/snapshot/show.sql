@@ -1,0 +1,2 @@
+-- One row: all about one snapshot.
+from snapshots where snapshot = $name

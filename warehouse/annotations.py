@@ -1,0 +1,141 @@
+"""Merge an annotation release into the history, one range of proteins at a time.
+
+Rows wait on disk as integers, so memory stays bounded whatever the release's size and order.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from ..queries import sql_text
+from .fact_matching import ALONE, REPEATED, match
+from .loading import Load
+from .progress import progress
+from .protein_keys import protein_keys
+from .sorted_runs import ROWS_PER_BLOCK, SortedRuns
+
+ROWS_PER_RANGE = 2**23  # staged and stored together
+
+Numbers = NDArray[np.int32]
+
+_FACT = {
+    "protein_key": pa.int64(),
+    "term_no": pa.int32(),
+    "support_no": pa.int32(),
+    "taxon": pa.int32(),
+}
+_PROTEIN = {"protein_key": pa.int64()} | dict.fromkeys(
+    ["protein", "symbol", "name", "object_type"], pa.large_string()
+)
+
+
+class AnnotationStage:
+    """Takes a release's rows in batches, then merges them."""
+
+    def __init__(self, load: Load) -> None:
+        self._load, self._session, self._db = load, load.session, load.db
+        self._facts = SortedRuns(load.scratch / "facts", pa.schema(_FACT | {"date": pa.int32()}))
+        self._proteins = SortedRuns(load.scratch / "proteins", pa.schema(_PROTEIN))
+        self._supports_staged = 0
+        self._isoforms: list[pa.Table] = []
+        self._session.run("load/stage_annotations")
+
+    def add_rows(
+        self,
+        subjects: pa.Table,
+        *,
+        subject: Numbers,
+        term_no: Numbers,
+        support: Numbers,
+        taxon: Numbers,
+        date: Numbers,
+    ) -> None:
+        """`subject` numbers a row of `subjects`, and `support` one of the next `add_supports`."""
+        keys = protein_keys(self._session, subjects["protein"])
+        self._proteins.add(subjects.add_column(0, "protein_key", [keys]))
+        columns = [keys[subject], term_no, support + self._supports_staged, taxon, date]
+        self._facts.add(pa.table(columns, [*_FACT, "date"]))
+
+    def add_supports(self, supports: pa.Table) -> None:
+        numbers = np.arange(len(supports)) + self._supports_staged
+        self._supports_staged += len(supports)
+        self._register(raw_supports=supports.append_column("staged_no", [numbers]))
+        self._session.run("load/stage_supports")
+        isoforms = self._session.arrow("load/isoforms")
+        keys = [protein_keys(self._session, names) for names in isoforms.columns]
+        self._isoforms.append(pa.table(keys, ["isoform_key", "entry_key"]))
+        self._db.unregister("raw_supports")
+
+    def merge(self, terms: NDArray[np.intp], aspects: NDArray[np.uint8]) -> None:
+        """`terms` are the GO numbers that the rows cite, and `aspects` their letters."""
+        load = self._load
+        self._session.run("load/new_supports")
+        support_nos = self._session.arrow("load/support_numbers")["support_no"].to_numpy()
+        uses = np.zeros(support_nos.max(initial=-1) + 1, np.int64)
+        fingerprint = 0
+        ranges = list(self._ranges())
+        with progress("Merging into the history", len(ranges)) as advance:
+            for low, high in ranges:
+                within = f"protein_key between {low} and {high}"
+                staged = self._facts.between(low, high)
+                numbers = support_nos[staged["support_no"].to_numpy()]
+                staged = staged.set_column(2, "support_no", [numbers]).combine_chunks()
+                fingerprint += self._merge_facts(staged, within, uses)
+                self._register(
+                    staged_dates=staged.filter(staged["date"].to_numpy() > 0),
+                    staged_proteins=self._proteins.between(low, high),
+                )
+                load.set_state("annotation_dates", sql_text("load/annotation_dates"), within)
+                load.set_state("proteins", sql_text("load/proteins"), within)
+                advance(1)
+        used = np.flatnonzero(uses)
+        self._register(
+            staged_terms=pa.table({"term_no": terms, "aspect": aspects}),
+            support_uses=pa.table({"support_no": used, "annotations": uses[used]}),
+            staged_isoforms=pa.concat_tables(self._isoforms),
+        )
+        load.set_state("isoforms", "from staged_isoforms")
+        load.set_state("cited_terms", sql_text("load/cited_terms"))
+        load.set_rows("annotation_counts", sql_text("load/annotation_counts"))
+        load.fingerprint = f"{load.kept}:{fingerprint % 2**64:x}"
+
+    def _ranges(self) -> Iterator[tuple[int, int]]:
+        stored = self._session.arrow("load/sample_keys", every=ROWS_PER_BLOCK)["protein_key"]
+        sample = np.sort(np.concatenate([stored.to_numpy(), *self._facts.first_keys]))
+        step = max(ROWS_PER_RANGE // ROWS_PER_BLOCK, 1)
+        for low, above in pairwise([-(2**62), *np.unique(sample[step::step]).tolist(), 2**63 - 1]):
+            yield low, above - 1
+
+    def _merge_facts(self, staged: pa.Table, within: str, uses: NDArray[np.int64]) -> int:
+        """Apply one range's changes, add to the counts, and return the range's fingerprint."""
+        query = sql_text("load/stored_annotations").format(within=within)
+        stored = self._db.sql(query).to_arrow_table()
+        both = pa.concat_tables([staged.select(list(_FACT)), stored], promote_options="default")
+        if not len(both):
+            return 0
+        protein, term, support, taxon = (
+            np.concatenate([chunk.to_numpy() for chunk in both[name].chunks]) for name in _FACT
+        )
+        order = np.argsort(protein, kind="stable")
+        fates, fingerprint = match(protein, term, support, taxon, order, len(staged))
+
+        distinct = np.flatnonzero(fates[: len(staged)] != REPEATED)
+        self._load.kept += len(distinct)
+        self._load.duplicate += len(staged) - len(distinct)
+        np.add.at(uses, support[distinct], 1)
+        self._register(
+            changes=both.filter(fates == ALONE).combine_chunks(),
+            staged_taxa=pa.table({"taxon": taxon[distinct]}),
+        )
+        self._session.run("load/count_taxa")
+        self._load.apply_changes("annotations", within)
+        self._db.unregister("changes")
+        return int(fingerprint)
+
+    def _register(self, **tables: pa.Table) -> None:
+        for name, table in tables.items():
+            # DuckDB gives each batch to one thread.
+            self._db.register(name, pa.Table.from_batches(table.to_batches(2**17), table.schema))
