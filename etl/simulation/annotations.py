@@ -84,7 +84,8 @@ def _experiments(chance: Chance, family: Family, term: Term) -> Iterator[Claim]:
             confirmed = chance.change(0.2, after=since)
             if confirmed != NEVER:
                 weaker = chance.choice(["ISS", "TAS", "NAS"])
-                yield Claim(protein, family.number, term, since, confirmed, weaker)
+                withdrawn = confirmed if family.number % 2 else NEVER
+                yield Claim(protein, family.number, term, since, withdrawn, weaker)
                 since = confirmed
             until, code = chance.change(0.05, after=since), chance.choice(EXPERIMENTS)
             yield Claim(protein, family.number, term, since, until, code, chance.happens(0.03))

@@ -2,11 +2,11 @@
 
 import logging
 import shutil
+import threading
 from collections.abc import Iterator
 from concurrent.futures import Future
 from itertools import pairwise
 from pathlib import Path
-from threading import Thread
 
 from rich.filesize import decimal
 
@@ -23,6 +23,8 @@ from .web import FetchError, Web
 from .years import Years, parse_years
 
 log = logging.getLogger("phylovault")
+
+THREAD = "phylovault-download"
 
 
 def sync(
@@ -64,6 +66,9 @@ def sync(
             _carry_out(steps, warehouse, downloads, held, taxon, skip_bad_rows)
     finally:
         web.stop()
+        for thread in threading.enumerate():
+            if thread.name == THREAD:
+                thread.join(0.5)  # time to close its file and its progress bar
         if not dry_run:
             downloads.tidy(own_folder=download_dir is None)
     return make_report(steps, sum(sizes), disk_needed)
@@ -162,7 +167,7 @@ def _in_background(downloads: Downloads, release: Release) -> Future[Path]:
         except BaseException as error:
             future.set_exception(error)
 
-    Thread(target=fetch, name="phylovault-download", daemon=True).start()
+    threading.Thread(target=fetch, name=THREAD, daemon=True).start()
     return future
 
 
