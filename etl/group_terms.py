@@ -1,4 +1,4 @@
-"""Load GO terms that are given for groups directly: tables, and mappings in the style of pfam2go."""
+"""Load GO terms that are given for groups directly: tables, and mappings like pfam2go."""
 
 import logging
 import re

@@ -1,0 +1,72 @@
+"""Read big files that programs wrote, a block of lines at a time."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute
+from numpy.typing import NDArray
+
+from ...warehouse.loading import Load
+from ..files import LONGEST_LINE, open_bytes, too_long, truncated
+
+pc: Any = pyarrow.compute  # Its functions are made at import, out of a type checker's sight.
+
+BLOCK_CHARACTERS = 2**24
+# No OMA id holds any of these, so a file that went through a spreadsheet reads the same.
+AS_SPACES = str.maketrans(',;"', "   ")
+
+
+@dataclass(frozen=True)
+class Block:
+    """Data lines with their numbers. `unfinished` is that of a last line without a line end."""
+
+    path: Path
+    lines: NDArray[np.int64]
+    texts: pa.Array
+    unfinished: int | None
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def matching(self, load: Load, pattern: str, reason: str) -> "Block":
+        """Count the lines as read, set aside those that do not match, and give the others."""
+        load.read += len(self)
+        good = pc.match_substring_regex(self.texts, pattern).to_numpy(zero_copy_only=False)
+        if good.all():
+            return self
+        if self.lines[-1] == self.unfinished and not good[-1] and good.any():
+            raise truncated(self.path)
+        for line, text in zip(self.lines[~good], self.texts.filter(~good).to_pylist(), strict=True):
+            load.reject(self.path, int(line), reason, text)
+        if not good.any() and len(self) > 1000:
+            raise load.refusal("Check that the file is of the kind that its name says.")
+        return Block(self.path, self.lines[good], self.texts.filter(good), self.unfinished)
+
+
+def line_blocks(
+    path: Path, translation: dict[int, int] | None = None, *, quiet: bool = False
+) -> Iterator[Block]:
+    """A file's lines, trimmed, without comments and empty ones."""
+    first = 1
+    with open_bytes(path, quiet=quiet) as stream:
+        reader = io.TextIOWrapper(stream, encoding="utf-8-sig")
+        while text := reader.read(BLOCK_CHARACTERS):
+            text += reader.readline(LONGEST_LINE)
+            if translation:
+                text = text.translate(translation)
+            texts = pc.split_pattern(pa.array([text]), "\n").values
+            lengths = pc.binary_length(texts).to_numpy()
+            if lengths.max() >= LONGEST_LINE:
+                raise too_long(path, first + int(lengths.argmax()))
+            last = first + len(texts) - 1
+            texts = pc.ascii_trim_whitespace(texts)
+            is_data = pc.and_not(pc.not_equal(texts, ""), pc.starts_with(texts, "#"))
+            lines = first + np.flatnonzero(is_data.to_numpy(zero_copy_only=False))
+            if len(lines):
+                yield Block(path, lines, texts.filter(is_data), last if lengths[-1] else None)
+            first = last

@@ -1,0 +1,118 @@
+"""A table of groups by genomes that holds 0 and 1, or counts."""
+
+import re
+from collections.abc import Collection
+from functools import lru_cache
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from ...queries.errors import InputError, listing
+from ...warehouse.loading import Load
+from ..tables import GENOME_NAMES, GROUP_NAMES, Header, Row, Table, is_named
+from .members import genome_columns, is_present
+from .staging import settle_repeated_groups, stage
+
+_TOTALS = ("total", "sum", "grand total")
+_NOT_GENOMES = (*_TOTALS, "description", "desc", "annotation", "function", "name", "notes", "note")
+_GROUP_LIKE = re.compile(
+    r"(N\d+\.)?([a-z]*[CKNH]?OG|OMA|PF|K|group|cluster)[_:]?\d+", re.IGNORECASE
+)
+_CELLS_A_BATCH = 2**23
+
+_is_present = lru_cache(4096)(is_present)
+
+
+def find_header(table: Table) -> Header | None:
+    """The row above the first one that is mostly counts, or the one that names the group column."""
+    for above, row in zip(table.top, table.top[1:], strict=False):
+        values = [_is_present(cell) for cell in row.cells[1:] if cell]
+        is_counts = values and 2 * values.count(None) <= len(values)
+        group = next((at for at in (0, 1) if is_named(above.cell(at), GROUP_NAMES)), None)
+        if group is not None and len(above.filled) > 1 and (is_counts or not values):
+            return Header(above, {"group": group})
+        if is_counts and len(above.filled) >= len(row.filled) - 1 and any(above.cells[1:]):
+            # R writes no name above its row names.
+            has_no_corner = len(above.cells) == len(row.cells) - 1 and row.cells[-1]
+            cells = ["", *above.cells] if has_no_corner else above.cells
+            return Header(Row(above.line, cells), {"group": 0})
+    return None
+
+
+def check_orientation(table: Table, header: Header, genomes: Collection[str]) -> None:
+    """Refuse a table without a header, or with genomes as rows. `genomes` are those described."""
+    at = header.columns["group"]
+    corner, *columns = header.row.cells[at:]
+    rows = [row.cell(at) for row in table.top if row.line > header.row.line]
+    if len(columns) > len(set(columns)) and None not in map(_is_present, columns):
+        raise InputError(f"{table.path} has no header. Add a first row that names the genomes.")
+    if set(rows) & set(genomes) and not set(columns) & set(genomes):
+        raise table.on_its_side(f"its rows ({listing(rows, 3)}) are genomes")
+    if is_named(corner, GENOME_NAMES):
+        raise table.on_its_side(f"its first column is {corner!r}, where the groups belong")
+    if all(map(_GROUP_LIKE.fullmatch, filter(None, columns))) and not any(
+        map(_GROUP_LIKE.fullmatch, rows)
+    ):
+        raise table.on_its_side(f"its columns ({listing(columns, 3)}) look like groups")
+
+
+def read_matrix(load: Load, table: Table, header: Header) -> list[str]:
+    names = header.row.cells
+    after_group = range(header.columns["group"] + 1, len(names))
+    columns = [at for at in after_group if not is_named(names[at], _NOT_GENOMES)]
+    genomes = genome_columns(table, header.row, columns)
+    columns, width = list(genomes), max(at for at, name in enumerate(names) if name) + 1
+    is_run = columns == list(range(columns[0], columns[-1] + 1))
+    rows: list[tuple[int, str, NDArray[np.bool_]]] = []
+    for row in table.rows(header.row):
+        load.read += 1
+        group = header.cell(row, "group")
+        if len(row.cells) < width or any(row.cells[width:]):
+            table.reject_ragged(load, row, header.row)
+            continue
+        cells = (
+            row.cells[columns[0] : columns[-1] + 1] if is_run else [row.cells[at] for at in columns]
+        )
+        if group.lower() in _TOTALS:
+            load.filtered += 1
+        elif not group:
+            table.reject(load, row, "the group is missing")
+        elif (profile := _profile(cells)) is None:
+            at = next(at for at in columns if _is_present(row.cells[at]) is None)
+            table.reject(load, row, f"{row.cells[at]!r} under {names[at]} is not 0, 1 or a count")
+        elif not any(cells):
+            table.reject(load, row, "the row has no values")
+        else:
+            load.kept += 1
+            rows.append((row.line, group, profile))
+            if len(rows) * len(columns) >= _CELLS_A_BATCH:
+                _stage(load, rows, list(genomes.values()))
+    _stage(load, rows, list(genomes.values()))
+    settle_repeated_groups(load, table.path)
+    return list(genomes.values())
+
+
+def _profile(cells: list[str]) -> NDArray[np.bool_] | None:
+    digits = "".join(cells).encode()
+    if len(digits) == len(cells) and digits.isdigit() and all(cells):
+        return np.frombuffer(digits, np.uint8) != ord("0")
+    values = list(map(_is_present, cells))
+    return None if None in values else np.array(values)
+
+
+def _stage(load: Load, rows: list[tuple[int, str, NDArray[np.bool_]]], genomes: list[str]) -> None:
+    """Stage the rows and forget them. A last column without a genome keeps the empty groups."""
+    if not rows:
+        return
+    lines, groups, profiles = zip(*rows, strict=True)
+    matrix = np.array(profiles)
+    row, column = np.nonzero(np.column_stack([matrix, ~matrix.any(axis=1)]))
+    staged = {
+        "line": np.array(lines)[row],
+        "group_id": pa.DictionaryArray.from_arrays(row, groups),
+        "genome": pa.DictionaryArray.from_arrays(column, genomes, mask=column == len(genomes)),
+        "member": pa.nulls(len(row), pa.string()),
+    }
+    stage(load, "staged_members", pa.table(staged))
+    rows.clear()

@@ -1,0 +1,58 @@
+"""OMA's groups file: a number, a fingerprint and members whose ids start with their genome."""
+
+import re
+from calendar import monthrange
+from contextlib import suppress
+from datetime import date, datetime
+from pathlib import Path
+
+import pyarrow as pa
+
+from ...queries.errors import InputError
+from ...warehouse.dates import Day, parse_day
+from ...warehouse.loading import Load
+from ..files import open_bytes
+from .blocks import AS_SPACES, line_blocks, pc
+from .staging import settle_repeated_groups
+
+OMA_ID = "[A-Z0-9]{5}[0-9]{5,}"
+GROUP_ROW = rf"^[A-Z]*\d+(\s+[A-Za-z/-]+)?(\s+{OMA_ID})+$"
+
+
+def release_day(day: Day) -> date:
+    """A date, or the last day of the month after which OMA names a release: `All.Dec2012`."""
+    if named := re.fullmatch(r"(?:All\.)?([a-z]{3})[a-z]*[ -]?(\d{4})", str(day).strip(), re.I):
+        with suppress(ValueError):
+            first = datetime.strptime(" ".join(named.groups()), "%b %Y").date()
+            return first.replace(day=monthrange(first.year, first.month)[1])
+    return parse_day(day)
+
+
+def read_oma_groups(load: Load, path: Path) -> None:
+    rows = 0
+    for block in line_blocks(path, AS_SPACES):
+        rows += len(block)
+        good = block.matching(load, GROUP_ROW, "expected a group number, a fingerprint and OMA ids")
+        fields = pc.ascii_split_whitespace(good.texts)
+        load.db.register("block", pa.table({"line": good.lines, "fields": fields}))
+        load.session.run("groups/oma_members")
+        load.db.unregister("block")
+        load.kept += len(good)
+    if not rows:
+        raise InputError(f"{path} is empty: it has no data rows. Nothing was loaded.")
+    _check_count(load, path, rows)
+    settle_repeated_groups(load, path)
+
+
+def _check_count(load: Load, path: Path, rows: int) -> None:
+    """Plain text has no trailer, so the header's count is all that can show a cut between rows."""
+    with open_bytes(path, quiet=True) as stream:
+        stated = re.search(rb"This release has (\d{1,12}) groups", stream.read(2048))
+    if stated and rows < int(stated[1]):
+        shortfall = f"its header counts {int(stated[1]):,} groups, but it has {rows:,}"
+        if path.suffix.lower() not in (".gz", ".bz2", ".xz"):
+            raise InputError(
+                f"{path} is truncated: {shortfall}. Nothing was loaded. Fetch it again, "
+                "or delete that comment if you cut the file on purpose."
+            )
+        load.notice("count", f"{path.name} may be incomplete: {shortfall}")

@@ -1,0 +1,156 @@
+"""Stream an OrthoXML file into staging tables: its genes, and the nesting of its families."""
+
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+from lxml import etree  # pyright: ignore[reportAttributeAccessIssue]
+
+from ...queries.errors import InputError
+from ...warehouse.loading import Load
+from ..files import open_bytes
+from .genomes import Genome, taxon_id
+from .oma import OMA_ID
+from .staging import Batch, batch, settle_repeated_members
+
+DEEPEST_NESTING = 1000
+_SAFELY = {"resolve_entities": False, "no_network": True, "load_dtd": False, "huge_tree": True}
+_TAGS = ["{*}species", "{*}gene", "{*}orthologGroup", "{*}paralogGroup", "{*}geneRef"]
+
+
+def is_xml(path: Path) -> bool:
+    with open_bytes(path, quiet=True) as stream:
+        return stream.read(1024).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
+
+
+def origin_of(path: Path) -> str:
+    """The program that wrote the file, without its version."""
+    root = _root(path)
+    said = f"{root.get('origin', '')} {root.get('originVersion', '')}".lower()
+    for origin in ("FastOMA", "OMA standalone", "OrthoFinder"):
+        if origin.lower() in said:
+            return origin
+    return next(iter(root.get("origin", "").split()), "OrthoXML")
+
+
+def read_orthoxml(load: Load, path: Path, known: Collection[str]) -> dict[str, Genome]:
+    """Stage the file, count its gene references as kept, and give its genomes."""
+    _root(path)
+    with batch(load, "staged_genes") as genes, batch(load, "staged_nodes") as nodes:
+        taxa, references = _parse(path, genes, nodes)
+    if not references:
+        raise InputError(f"{path} has no groups of genes. Nothing was loaded.")
+    genomes = _name_genomes(load, taxa, known)
+    for kind, name in load.session.rows("groups/ambiguous_ids"):
+        raise InputError(f"{path} gives the id {name!r} to two {kind}. Nothing was loaded.")
+    undeclared = load.session.rows("groups/undeclared_genes")
+    for line, gene in undeclared:
+        load.reject(path, line, f"no gene has the id {gene!r}")
+    load.read += references
+    load.kept += references - len(undeclared)
+    load.session.run("groups/name_families")
+    return genomes
+
+
+def families_as_groups(load: Load) -> None:
+    load.session.run("groups/family_members")
+    settle_repeated_members(load)
+
+
+def _events(path: Path, tags: list[str] | None, *, quiet: bool) -> Iterator[tuple[str, Any]]:
+    with open_bytes(path, quiet=quiet) as stream:
+        try:
+            yield from etree.iterparse(
+                _Nameless(stream), ("start", "end"), tag=tags, remove_comments=True, **_SAFELY
+            )
+        except etree.XMLSyntaxError as error:
+            raise InputError(
+                f"{path} is truncated, or is not well-formed XML: {error.msg}. Nothing was loaded."
+            ) from None
+
+
+class _Nameless:
+    """Only the bytes of a stream, for lxml would take a stream's name as a base for references."""
+
+    def __init__(self, stream: Any) -> None:
+        self.read = stream.read
+
+
+def _root(path: Path) -> Any:
+    _, root = next(_events(path, None, quiet=True))
+    if root.getroottree().docinfo.doctype:
+        raise InputError(f"{path} has a DOCTYPE, which OrthoXML does not use. Remove it.")
+    if (tag := root.tag.rpartition("}")[2]) != "orthoXML":
+        raise InputError(f"{path} is XML, but not OrthoXML: its root element is <{tag}>.")
+    return root
+
+
+def _parse(path: Path, genes: Batch, nodes: Batch) -> tuple[dict[str, int | None], int]:
+    """Gives each species' taxon, and the number of gene references."""
+    taxa: dict[str, int | None] = {}
+    species = None
+    open_nodes: list[int] = []
+    count = references = 0
+    for event, element in _events(path, _TAGS, quiet=False):
+        tag = element.tag.rpartition("}")[2]
+        if event == "end":
+            if tag.endswith("Group"):
+                open_nodes.pop()
+            if not open_nodes:
+                _free(element)
+        elif tag == "species":
+            species = _required(path, element, "name")
+            taxa[species] = _taxon(path, element)
+        elif tag == "gene":
+            gene = _required(path, element, "id")
+            name = element.get("protId") or element.get("geneId") or element.get("transcriptId")
+            genes.add(gene, species, name or gene)
+        elif open_nodes or tag != "geneRef":
+            parent, root = (open_nodes[-1], open_nodes[0]) if open_nodes else (None, count)
+            gene = element.get("id", "") if tag == "geneRef" else None
+            family = None if open_nodes else element.get("id") or None
+            nodes.add(count, parent, root, element.sourceline, tag == "paralogGroup", gene, family)
+            if gene is None:
+                open_nodes.append(count)
+            references += gene is not None
+            count += 1
+            if len(open_nodes) > DEEPEST_NESTING:
+                raise InputError(
+                    f"{path} line {element.sourceline}: groups are nested deeper than the limit "
+                    f"of {DEEPEST_NESTING:,}. Nothing was loaded."
+                )
+    return taxa, references
+
+
+def _free(element: Any) -> None:
+    element.clear()
+    while element.getprevious() is not None:
+        del element.getparent()[0]
+
+
+def _required(path: Path, element: Any, attribute: str) -> str:
+    if value := element.get(attribute):
+        return value
+    raise InputError(f"{path} line {element.sourceline}: the attribute `{attribute}` is missing.")
+
+
+def _taxon(path: Path, species: Any) -> int | None:
+    try:
+        return taxon_id(species.get("NCBITaxId", "").strip())
+    except InputError as error:
+        raise InputError(f"{path} line {species.sourceline}: {error}.") from None
+
+
+def _name_genomes(
+    load: Load, taxa: dict[str, int | None], known: Collection[str]
+) -> dict[str, Genome]:
+    """A species goes by its name, or by its OMA code where the release's genomes do."""
+    names = {species: species for species in taxa}
+    for species, code in load.session.rows("groups/species_codes", oma_id=OMA_ID):
+        if species not in known and (load.origin == "OMA" or code in known):
+            names[species] = code
+    columns = [pa.array(each, pa.string()) for each in (names.keys(), names.values())]
+    load.db.register("species_genomes", pa.table(columns, ["species", "genome"]))
+    load.session.run("groups/name_genes")
+    return {names[species]: Genome(taxon, species) for species, taxon in taxa.items()}

@@ -1,0 +1,104 @@
+"""Stream pairs of orthologs or paralogs down to the presence of groups in genomes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import pyarrow as pa
+
+from ...queries.errors import InputError, listing
+from ...warehouse.loading import Load
+from ...warehouse.progress import progress
+from ..files import truncated
+from ..tables import Table
+from .blocks import Block, line_blocks, pc
+from .oma import OMA_ID
+from .presence import Kinship, Presence
+from .staging import stage
+
+# Each join scans all members, so it pays to collect many pairs for it.
+PAIRS_A_JOIN = 2_000_000
+
+
+def read_pairs(
+    load: Load, files: Sequence[Path], kinship: Kinship, presence: Presence, genomes: dict[str, int]
+) -> None:
+    """A pair is kept if it links a member to a known genome. Repeats are not looked for."""
+    kept_before, waiting = load.kept, 0
+    for pairs in _all_pairs(load, files, genomes):
+        stage(load, "pair_block", pairs)
+        waiting += len(pairs)
+        if waiting >= PAIRS_A_JOIN:
+            _join(load, waiting, kinship, presence)
+            waiting = 0
+    _join(load, waiting, kinship, presence)
+    if load.kept == kept_before:
+        members = listing(name for (name,) in load.session.rows("groups/some_members"))
+        found = f"the members are named like {members}" if members else "the groups name no members"
+        raise InputError(
+            f"the pairs in {listing(files, 2)} join nothing: none links a member to a known "
+            f"genome, and {found}. Nothing was loaded."
+        )
+
+
+def _join(load: Load, waiting: int, kinship: Kinship, presence: Presence) -> None:
+    cells = load.session.arrow("groups/paired_cells", oma_id=OMA_ID)
+    presence.mark(kinship, cells["group_no"].to_numpy(), cells["genome_no"].to_numpy())
+    kept = pc.count_distinct(cells["pair"]).as_py()
+    load.kept += kept
+    load.filtered += waiting - kept
+    load.db.execute("truncate pair_block")
+
+
+def _all_pairs(load: Load, files: Sequence[Path], genomes: dict[str, int]) -> Iterator[pa.Table]:
+    if len(files) == 1:
+        yield from _pairs(load, files[0], genomes, quiet=False)
+        return
+    with progress(f"Reading {len(files):,} files of pairs", len(files)) as advance:
+        for file in files:
+            yield from _pairs(load, file, genomes, quiet=True)
+            advance(1)
+
+
+def _pairs(load: Load, path: Path, genomes: dict[str, int], *, quiet: bool) -> Iterator[pa.Table]:
+    if not path.stat().st_size:
+        raise InputError(f"{path} is empty. Nothing was loaded.")
+    layout = None
+    for block in line_blocks(path, quiet=quiet):
+        layout = layout or _Layout(block, genomes)
+        yield layout.pairs(load, block)
+
+
+class _Layout:
+    """Two ids open a row. OMA standalone puts two numbers first, and genomes in the file's name."""
+
+    def __init__(self, block: Block, genomes: dict[str, int]) -> None:
+        sample = block.texts[min(len(block) - 1, 10)].as_py()
+        self.separator = "\t" if "\t" in sample else Table(block.path).separator
+        self.first = 2 if re.match(r"\d+\t\d+\t[^\t]+\t[^\t]+", sample) else 0
+        self.genomes = _genomes_in_name(block.path, genomes) if self.first else (None, None)
+        self.has_oma_ids = bool(re.match(rf"{OMA_ID}\t{OMA_ID}", sample))
+        mark = re.escape(self.separator)
+        field = OMA_ID if self.has_oma_ids else rf"[^{mark}]+"
+        self.pattern = rf"^(\d+\t){{{self.first}}}{field}{mark}{field} *({mark}|$)"
+        self.width = sample.count(self.separator) + 1
+
+    def pairs(self, load: Load, block: Block) -> pa.Table:
+        last = block.texts[-1].as_py()
+        if block.lines[-1] == block.unfinished and self.width > 2 > last.count(self.separator):
+            raise truncated(block.path)
+        good = block.matching(load, self.pattern, "expected the ids of two proteins")
+        fields = pc.split_pattern(good.texts, self.separator, max_splits=self.first + 2)
+        ids = [pc.ascii_trim(pc.list_element(fields, self.first + at), ' "') for at in (0, 1)]
+        genomes = [pa.repeat(pa.scalar(genome, pa.int32()), len(good)) for genome in self.genomes]
+        return pa.table(ids + genomes, ["one", "other", "one_genome", "other_genome"])
+
+
+def _genomes_in_name(path: Path, genomes: dict[str, int]) -> tuple[int | None, int | None]:
+    """The genomes of `<one>-<other>.txt`, whose own names may hold hyphens."""
+    stem = re.sub(r"\.txt(\.\w+)?$", "", path.name)
+    for hyphen in re.finditer("-", stem):
+        one, other = stem[: hyphen.start()], stem[hyphen.end() :]
+        if one in genomes and other in genomes:
+            return genomes[one], genomes[other]
+    return None, None
