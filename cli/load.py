@@ -1,6 +1,5 @@
 """`load` and `releases`."""
 
-import os
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Context, Option
 
 from .. import etl
-from .options import text_option
+from .options import defers_to_subcommand, text_option
 from .output import Output
 
 if TYPE_CHECKING:
@@ -192,11 +191,9 @@ def releases(context: Context, warehouse: "Warehouse", output: Output) -> None:
 
     Example: phylovault releases
     """
-    if context.invoked_subcommand:  # A --db before `drop` must not be lost.
-        os.environ["PHYLOVAULT_DB"] = str(warehouse.path)
-        return
-    with warehouse.read() as session:
-        output.write_query(session, "from releases")
+    if not defers_to_subcommand(context, warehouse):
+        with warehouse.read() as session:
+            output.write_query(session, "from releases")
 
 
 def drop(

@@ -5,12 +5,13 @@ the object that the options describe.
 """
 
 import inspect
+import os
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option
+from typer import Context, Option
 
 from .output import Format, Output
 
@@ -42,6 +43,13 @@ Profile = Annotated[
 def given(**options: Any) -> dict[str, Any]:
     """The options that the user set, so that each default is written in the library alone."""
     return {name: value for name, value in options.items() if value is not None}
+
+
+def defers_to_subcommand(context: Context, warehouse: "Warehouse") -> bool:
+    """Whether a subcommand follows. It then inherits any --db that came before it."""
+    if context.invoked_subcommand:
+        os.environ["PHYLOVAULT_DB"] = str(warehouse.path)
+    return bool(context.invoked_subcommand)
 
 
 def _warehouse(

@@ -1,14 +1,11 @@
 """Create a snapshot: run its queries, apply any selection of genomes, and store it."""
 
-import logging
 from pathlib import Path
 from typing import Any
 
 from ..queries.errors import InputError
 from ..warehouse import Warehouse
 from ..warehouse.snapshots import Snapshot, SnapshotSpec, build_snapshot, store_snapshot
-
-log = logging.getLogger("phylovault")
 
 
 def create_snapshot(
@@ -35,3 +32,11 @@ def create_snapshot(
         snapshot = select_genomes(snapshot, distances)
     store_snapshot(warehouse, name, snapshot, replace=replace)
     return snapshot
+
+
+def weights_of(snapshot: Snapshot) -> list[float]:
+    """The forest's weight for each of the snapshot's terms."""
+    from ..models import term_weights
+
+    weights = term_weights(snapshot.parents)
+    return [weights.get(term, 1.0) for term in snapshot.terms["term"]]

@@ -92,6 +92,10 @@ def opened(path: Path, resources: Resources, *, write: bool) -> Iterator[Connect
             raise WarehouseError(
                 f"{_first_line(error)}\nNothing was changed. Raise --memory or lower --threads."
             ) from None
+        except (RuntimeError, duckdb.InterruptException) as error:
+            if "interrupted" in str(error).lower():  # How DuckDB reports Ctrl-C.
+                raise KeyboardInterrupt from None
+            raise
         finally:
             if write:  # While the lock still stands: the next writer uses the same folder.
                 shutil.rmtree(scratch, ignore_errors=True)

@@ -13,6 +13,7 @@ from rich.filesize import decimal
 from ... import etl
 from ...queries.errors import InputError, WarehouseError
 from ...warehouse import Warehouse
+from ...warehouse.scope import check_scope
 from .catalogue import read_catalogue
 from .downloads import Downloads
 from .finder import Finder, Held, Release
@@ -50,7 +51,8 @@ def sync(
     wanted, known = parse_years(years), read_catalogue(catalogue)
     held = _held(warehouse)
     if taxon is not None and any(source == "goa" for source, _ in held):
-        _check_scope(warehouse, taxon)
+        with warehouse.read() as session:  # Now, rather than after a long download.
+            check_scope(session, taxon)
     folder = Path(download_dir or f"{warehouse.path}.downloads").expanduser().resolve()
     web = Web(known.http)
     origin = Origin(web, mirror)
@@ -81,17 +83,6 @@ def _held(warehouse: Warehouse) -> Held:
             for source, day, name, size, *_ in session.db.table("release_files").fetchall():
                 held.setdefault((source, day), {})[name] = size
     return held
-
-
-def _check_scope(warehouse: Warehouse, taxon: int | str) -> None:
-    """Refuse now what each annotation load would refuse after its download."""
-    scope = warehouse.scope()
-    if scope is None or scope != _resolve(warehouse, taxon):
-        covered = f"taxon {scope}" if scope else "all taxa"
-        raise WarehouseError(
-            f"this warehouse holds the annotations of {covered}, so a load of {taxon} would look "
-            "like a mass withdrawal or gain. Leave --taxon out, or use a new --db."
-        )
 
 
 def _resolve(warehouse: Warehouse, taxon: int | str) -> int:

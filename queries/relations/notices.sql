@@ -9,10 +9,17 @@ with timeline as (
     where source = 'goa'
     window by_date as (order by release)
 ),
+-- A taxon that NCBI merged into another is not lost.
+counts as (
+    select release, dimension, coalesce(successor::varchar, value) as value, sum(annotations) as annotations
+    from store.annotation_counts
+    left join _merged_taxa_at('9999-12-31') on if(dimension = 'taxon', value, null) = taxon::varchar
+    group by all
+),
 -- Small classes come and go; a loss counts where the class had 10 rows and 1% of its release.
 sizeable as (
     select c.release, dimension, value, annotations
-    from store.annotation_counts c
+    from counts c
     join timeline using (release)
     where dimension <> 'unknown_reference'
         and annotations >= 10
@@ -24,7 +31,7 @@ compared as (
         other.annotations as theirs, coalesce(own.annotations, 0) as ours
     from timeline t
     join sizeable other on other.release = coalesce(t.previous, t.following)
-    left join store.annotation_counts own
+    left join counts own
         on own.release = t.release and own.dimension = other.dimension and own.value = other.value
 ),
 found as (

@@ -42,6 +42,10 @@ create table if not exists store.run_curves (
     run varchar, term varchar, recall float[], precision float[]
 );
 
+create table if not exists store.run_calibration (
+    run varchar, threshold double, n_predictions integer, precision double, testable boolean
+);
+
 create table if not exists store.top_predictions (
     run varchar, group_id varchar, term varchar, score float, precision float
 );

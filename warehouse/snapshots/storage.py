@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 from ...queries.errors import InputError, WarehouseError, listing, suggest
 from ..dates import now
 from ..pending import keyed
+from ..runs import delete_runs
 from ..session import Session
 from ..vault import Warehouse
 from .snapshot import Snapshot, parents_of
@@ -20,7 +21,6 @@ from .spec import SnapshotSpec
 log = logging.getLogger("phylovault")
 
 _TABLES = ("snapshots", "snapshot_groups", "snapshot_genomes", "snapshot_terms", "snapshot_edges")
-RUN_TABLES = ("runs", "term_scores", "run_curves", "top_predictions", "run_arrays")
 
 
 def store_snapshot(
@@ -123,11 +123,6 @@ def drop_snapshot(warehouse: Warehouse, name: str, *, with_runs: bool = False) -
         delete_runs(session, _runs_of(session, name))
         for table in _TABLES:
             session.db.execute(f"delete from store.{table} where snapshot = ?", [name])
-
-
-def delete_runs(session: Session, runs: list[str]) -> None:
-    for table in RUN_TABLES:
-        session.db.execute(f"delete from store.{table} where run in ?::varchar[]", [runs])
 
 
 def _runs_of(session: Session, name: str) -> list[str]:

@@ -2,18 +2,18 @@
 
 import os
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
-from ...queries.errors import InputError, WarehouseError, listing
-from ...warehouse import Warehouse
-from ...warehouse.dates import Day
-from ...warehouse.loading import Load, Loaded, load_release
-from ..files import AnyPath, existing_file, note_header_date, release_date, says_simulated
-from . import gpad
-from .chunks import gaf_chunks
-from .header import Header, read_header
-from .reader import Reader
+from ..queries.errors import InputError, listing
+from ..warehouse import Warehouse
+from ..warehouse.dates import Day
+from ..warehouse.loading import Load, Loaded, load_release
+from ..warehouse.scope import set_scope
+from .files import AnyPath, existing_file, note_header_date, release_date, says_simulated
+from .gaf import gpad
+from .gaf.chunks import gaf_chunks
+from .gaf.header import Header, read_header
+from .gaf.reader import Reader
 
 
 def load_goa(
@@ -70,7 +70,7 @@ def load_goa(
         fill,
         replace=replace,
         skip_bad_rows=skip_bad_rows,
-        prepare=None if taxon is None else partial(_set_scope, taxon),
+        prepare=None if taxon is None else lambda load: set_scope(load.session, taxon),
     )
 
 
@@ -79,19 +79,3 @@ def _note_header(load: Load, file: Path, header: Header) -> None:
     note_header_date(load, file, header.date)
     if header.version is None:
         load.notice("version", f"{file.name} states no version, so it was inferred from the rows")
-
-
-def _set_scope(asked: int | str, load: Load) -> None:
-    session = load.session
-    scope = session.value("warehouse/scope")
-    taxon = scope if str(asked) == str(scope) else session.taxon(asked)
-    if taxon == scope:
-        return
-    if "goa" in session.releases_in_force():
-        present = f"those of taxon {scope}" if scope else "those of all taxa"
-        raise WarehouseError(
-            f"this warehouse's annotations are {present}, so a release of taxon {taxon} would "
-            "look like a mass withdrawal or gain. Leave out --taxon, or use a new --db."
-        )
-    session.set(taxon=taxon)
-    session.run("load/set_scope")

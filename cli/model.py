@@ -1,0 +1,189 @@
+"""`train`, `runs`, `predict`, `explain`, `evaluate` and `demo`."""
+
+import logging
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Context, Option
+
+from .. import studies
+from ..queries import sql_text
+from ..queries.errors import InputError
+from .options import defers_to_subcommand, given, text_option
+from .output import Output
+
+if TYPE_CHECKING:
+    from ..warehouse import Warehouse
+
+log = logging.getLogger("phylovault")
+
+RunName = Annotated[str, Argument(help="A run; or a snapshot, or `latest`, for its newest run.")]
+
+
+def train(
+    snapshot: Annotated[str, Argument(help="The snapshot's name.")],
+    warehouse: "Warehouse",
+    output: Output,
+    model: Annotated[str, Option(help="forest (the paper's) or best (more accurate).")] = "forest",
+    trees: Annotated[int, Option(metavar="N", help="Trees in the forest.")] = 500,
+    seed: Annotated[int, Option(metavar="N", help="The same seed gives the same run.")] = 0,
+    folds: Annotated[
+        int | None, text_option("K", "Score by grouped cross-validation, not out of bag.")
+    ] = None,
+) -> None:
+    """Train a model on a snapshot, and store the run with its scores.
+
+    Example: phylovault train bacteria --model best --folds 5
+    """
+    run = studies.train(warehouse, snapshot, model=model, trees=trees, seed=seed, folds=folds)
+    output.write_row(run.summary())
+
+
+def runs(context: Context, warehouse: "Warehouse", output: Output) -> None:
+    """List the runs.
+
+    Example: phylovault runs
+    """
+    if not defers_to_subcommand(context, warehouse):
+        with warehouse.read() as session:
+            output.write_query(session, sql_text("runs/list"))
+
+
+def drop(run: Annotated[str, Argument(help="The run's name.")], warehouse: "Warehouse") -> None:
+    """Drop a run.
+
+    Example: phylovault runs drop bacteria-forest-3f9a1c
+    """
+    from ..warehouse.runs import drop_run
+
+    drop_run(warehouse, run)
+
+
+def predict(
+    run: RunName,
+    warehouse: "Warehouse",
+    output: Output,
+    group: Annotated[list[str] | None, text_option("ID", "Only this group; repeatable.")] = None,
+    term: Annotated[
+        list[str] | None, text_option("ID", "Rank the groups for this term; repeatable.")
+    ] = None,
+    min_precision: Annotated[
+        float | None, text_option("P", "Keep predictions of this estimated precision.")
+    ] = None,
+    min_score: Annotated[float | None, text_option("S", "Keep predictions of this score.")] = None,
+    top: Annotated[int | None, text_option("N", "At most this many terms a group.")] = None,
+    all_terms: Annotated[
+        bool, Option("--all", help="Every term: known labels and ancestors too.")
+    ] = False,
+    profiles: Annotated[
+        Path | None, text_option("FILE", "Score these new profiles, over the run's genomes.")
+    ] = None,
+    gaf: Annotated[
+        Path | None, text_option("FILE", "Write a GAF for member proteins, not a table.")
+    ] = None,
+) -> None:
+    """List the most specific new terms for each group, best first.
+
+    Without a cut-off, a group gets its new terms of precision 0.5, or else its one best.
+
+    Example: phylovault predict bacteria --min-precision 0.7
+    """
+    if gaf and profiles:
+        raise InputError("--gaf writes for the snapshot's groups, not for those of --profiles.")
+    if gaf and min_precision is None and min_score is None:
+        min_precision = 0.5  # A GAF has no column that could mark a weak guess as weak.
+    trained = studies.Run.read(warehouse, run)
+    found = studies.predict(
+        warehouse,
+        trained,
+        groups=group or (),
+        profiles=profiles,
+        terms=term or (),
+        min_precision=min_precision,
+        min_score=min_score,
+        top=top,
+        all_terms=all_terms,
+    )
+    if gaf:
+        count = studies.write_predicted_gaf(warehouse, trained, found, gaf)
+        log.info("Wrote %s annotations to %s", f"{count:,}", gaf)
+    else:
+        output.write(found)
+
+
+def explain(
+    run: RunName,
+    group: Annotated[str, Argument(help="The group's id.")],
+    term: Annotated[str, Argument(help="The term's id or name.")],
+    warehouse: "Warehouse",
+    output: Output,
+    count: Annotated[int, Option(metavar="N", min=1, help="Rows of each kind of evidence.")] = 5,
+) -> None:
+    """Show the similar groups, clades and genomes behind one prediction.
+
+    Example: phylovault explain bacteria 1234 GO:0006412
+    """
+    output.write(studies.explain(warehouse, run, group, term, count=count))
+
+
+def evaluate(
+    run: RunName,
+    warehouse: "Warehouse",
+    output: Output,
+    against: Annotated[
+        str | None, text_option("DATE", "Score on what was learned by then. Default: held out.")
+    ] = None,
+    evidence: Annotated[
+        str | None, text_option("SET", "What counts as learned. Default: experimental.")
+    ] = None,
+    vote: Annotated[
+        str | None, text_option("RULE", "For the later labels. Default: annotated.")
+    ] = None,
+    pivot: Annotated[
+        str | None, text_option("DATE", "The ontology for both dates. Default: the snapshot's.")
+    ] = None,
+    versus: Annotated[str | None, text_option("RUN", "Compare with this run, paired.")] = None,
+    cafa: Annotated[
+        Path | None, text_option("DIR", "Also write predictions and truth in CAFA's format.")
+    ] = None,
+    replicates: Annotated[int, Option(metavar="N", help="Bootstrap samples.")] = 200,
+) -> None:
+    """Report AUPRC, Fmax and Smin by aspect, with 95% intervals and a baseline.
+
+    Example: phylovault evaluate y2017 --against 2021
+    """
+    options = given(evidence=evidence, vote=vote, pivot=pivot)
+    output.write(
+        studies.evaluate(
+            warehouse,
+            run,
+            against=against,
+            versus=versus,
+            cafa=cafa,
+            replicates=replicates,
+            **options,
+        )
+    )
+
+
+def demo(
+    folder: Annotated[Path, Argument(help="Where its files go.")] = Path("phylovault-demo"),
+    db: Annotated[Path | None, text_option("FILE", "Default: phylovault.duckdb there.")] = None,
+    size: Annotated[float, Option(help="Scales the simulated archive.")] = 1.0,
+    seed: Annotated[int, Option(metavar="N", help="Seeds the simulation.")] = 0,
+) -> None:
+    """Simulate an archive, load it, show coverage, train, predict and write a report.
+
+    Example: phylovault demo
+    """
+    from ..studies.demo import REPORT, run_demo
+    from ..warehouse import Warehouse
+
+    warehouse = Warehouse(db or folder / "phylovault.duckdb")
+    for title, table in run_demo(warehouse, folder, size=size, seed=seed):
+        print(f"\n{title}\n", flush=True)
+        Output().write(table)
+    print(
+        f"\nOpen {folder / REPORT}, or try:\n  phylovault schema --db {os.path.relpath(warehouse.path)}"
+    )

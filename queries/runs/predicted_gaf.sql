@@ -1,0 +1,49 @@
+-- One GAF 2.2 line per predicted term and member protein, unless a NOT annotation denies it.
+-- A member goes by the accessions that the annotation release holds, else by its first, else by its id.
+with members as (
+    select group_no, group_id, seat, member, genome, taxon
+    from _members_at(_pinned_day())
+    join _groups_at(_pinned_day()) using (group_no)
+    left join _genomes_at(_pinned_day()) using (genome_no)
+    where group_id in (select group_id from predicted)
+),
+named as (
+    select group_id, member, taxon, protein_key, _protein_name(protein_key) as accession, symbol, name
+    from members
+    left join (select distinct group_no, seat, protein_key from _member_proteins_at(_pinned_day()))
+        using (group_no, seat)
+    left join _proteins_at(_pinned_day()) using (protein_key)
+    qualify protein is not null
+        or row_number() over (partition by group_no, seat order by protein is null, protein_key desc) = 1
+),
+fields as (
+    select distinct
+        case
+            when accession is null then 'phylovault'
+            when ':' in accession then split_part(accession, ':', 1)
+            else 'UniProtKB'
+        end as db,
+        regexp_replace(coalesce(accession, ':' || member), '^[^:]*:', '') as id,
+        coalesce(symbol, accession, member) as symbol,
+        case aspect
+            when 'F' then 'enables'
+            when 'P' then 'involved_in'
+            else if(term in (select term from term_ancestors where ancestor = 'GO:0032991') or term = 'GO:0032991', 'part_of', 'located_in')
+        end as relation,
+        term, group_id, aspect, named.name, coalesce(taxon, 1) as taxon
+    from predicted
+    join named using (group_id)
+    where not exists (
+        from _denied_at(_pinned_day()) d
+        where d.protein_key = named.protein_key and d.term_no = _term_no(predicted.term)
+    )
+)
+select array_to_string([
+    regexp_replace(coalesce(field, ''), '[\t\r\n]', ' ', 'g')
+    for field in [
+        db, id, symbol, relation, term, 'phylovault:' || $run, 'IEA', 'phylovault:' || group_id,
+        aspect, name, '', 'protein', 'taxon:' || taxon, strftime($day, '%Y%m%d'), 'phylovault', '', ''
+    ]
+], chr(9))
+from fields
+order by db, id, term, group_id

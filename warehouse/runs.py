@@ -1,0 +1,72 @@
+"""Stored runs: tables of scores, and the model as plain arrays. Nothing is pickled."""
+
+import io
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from ..queries.errors import InputError, suggest
+from .pending import keyed
+from .session import Session
+from .vault import Warehouse
+
+if TYPE_CHECKING:
+    import numpy as np
+    import pyarrow as pa
+
+TABLES = ("runs", "term_scores", "run_curves", "run_calibration", "top_predictions", "run_arrays")
+_PART_BYTES = 2**24
+
+
+def store_run(
+    warehouse: Warehouse,
+    name: str,
+    tables: Mapping[str, "pa.Table"],
+    arrays: Mapping[str, "np.ndarray"],
+) -> None:
+    import numpy as np
+    import pyarrow as pa
+
+    parts = []
+    for array_name, array in arrays.items():
+        np.save(buffer := io.BytesIO(), array, allow_pickle=False)
+        data = buffer.getbuffer()
+        for part, start in enumerate(range(0, len(data), _PART_BYTES)):
+            parts.append((array_name, part, data[start : start + _PART_BYTES]))
+    names, numbers, blobs = zip(*parts, strict=True)
+    stored = pa.table({"name": names, "part": numbers, "data": pa.array(blobs, pa.large_binary())})
+    warehouse.keep(keyed("run", name, {**tables, "run_arrays": stored}))
+
+
+def find_run(session: Session, name: str) -> dict[str, Any]:
+    """A run's row of `runs`, by its name; or the newest of a snapshot, or of all for `latest`."""
+    result = session.run("runs/find", name=str(name))
+    columns, rows = [column[0] for column in result.description], result.fetchall()
+    if not rows:
+        names = [run for (run,) in session.db.execute("select run from runs").fetchall()]
+        hint = suggest(str(name), names) if names else "Make one with `phylovault train`."
+        raise InputError(f"there is no run {name!r}. {hint}")
+    return dict(zip(columns, rows[0], strict=True))
+
+
+def read_arrays(session: Session, run: str) -> dict[str, "np.ndarray"]:
+    import numpy as np
+
+    buffers: dict[str, io.BytesIO] = {}
+    for name, data in session.rows("runs/arrays", run=run):
+        buffers.setdefault(name, io.BytesIO()).write(data)
+    for buffer in buffers.values():
+        buffer.seek(0)
+    return {name: np.load(buffer, allow_pickle=False) for name, buffer in buffers.items()}
+
+
+def delete_runs(session: Session, runs: list[str]) -> None:
+    for table in TABLES:
+        session.db.execute(f"delete from store.{table} where run in ?::varchar[]", [runs])
+
+
+def drop_run(warehouse: Warehouse, name: str) -> None:
+    with warehouse.write() as session:
+        found = find_run(session, name)["run"]
+        if found != name:
+            raise InputError(f"dropping takes a run's full name. Did you mean {found!r}?")
+        delete_runs(session, [found])
