@@ -1,0 +1,2 @@
+-- The stored answer with this key, if there is one.
+select answer from store.answers where key = $key

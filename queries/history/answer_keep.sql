@@ -1,0 +1,2 @@
+-- Store one answer.
+insert into store.answers values ($key, $definitions, $loads, $answer)

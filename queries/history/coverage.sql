@@ -1,0 +1,104 @@
+-- One row per place (a clade, a genome, or '' for everywhere): what one part of a release covers.
+with genome_places as (
+    select genome_no, if(getvariable('split') = 'genome', genome, coalesce(place, '')) as place
+    from _genomes_at(_pinned_day()) g
+    left join taxon_places p on p.taxon is not distinct from g.taxon
+    where not getvariable('by_taxon') or p.place is not null
+),
+seats as not materialized (
+    select '' as place, group_no from _members_at(_pinned_day()) where getvariable('everywhere')
+    union all
+    select place, group_no from _members_at(_pinned_day()) join genome_places using (genome_no)
+    where not getvariable('everywhere')
+),
+speakers as not materialized (
+    select '' as place, group_no, seat, protein_key from _member_proteins_at(_pinned_day())
+    where getvariable('everywhere')
+    union all
+    select place, group_no, seat, protein_key
+    from _member_proteins_at(_pinned_day()) join genome_places using (genome_no)
+    where not getvariable('everywhere')
+),
+listed as (
+    select '' as place, protein_key from _proteins_at(_pinned_day()) where getvariable('everywhere')
+    union all
+    select distinct place, protein_key from _facts_at(_pinned_day()) join taxon_places using (taxon)
+    where getvariable('by_taxon') and getvariable('split') <> 'genome'
+    union all
+    select distinct place, protein_key from speakers semi join _proteins_at(_pinned_day()) using (protein_key)
+    where getvariable('split') = 'genome'
+),
+counted as not materialized (
+    select protein_key, term_no, taxon from positives where part = getvariable('part')
+),
+placed as not materialized (
+    select '' as place, protein_key, term_no from counted where getvariable('everywhere')
+    union all
+    select place, protein_key, term_no from counted join taxon_places using (taxon)
+    where getvariable('by_taxon') and getvariable('split') <> 'genome'
+    union all
+    select place, protein_key, term_no from counted join speakers using (protein_key)
+    where getvariable('split') = 'genome'
+),
+annotated as materialized (select distinct protein_key from counted),
+-- Terms that were loaded for groups have no evidence to split by.
+labelled as materialized (
+    select distinct group_no from _labels_at(_pinned_day())
+    where votes is not null or getvariable('split') not in ('evidence_class', 'iea_source')
+),
+placed_groups as materialized (select place, group_no, count(*) as members from seats group by place, group_no),
+live_terms as (
+    select term_no as label_no from _terms_at(_pinned_day())
+    where not obsolete and not _is_root(term_no)
+        and (getvariable('split') <> 'aspect' or aspect = getvariable('part'))
+),
+direct_terms as (
+    select place, term_no from placed
+    union
+    select place, term_no from _given_at(_pinned_day()) join placed_groups using (group_no)
+    where getvariable('split') not in ('evidence_class', 'iea_source')
+),
+protein_counts as (
+    select
+        place,
+        count(annotated.protein_key) filter (listed.protein_key > 0) as proteins_annotated,
+        count(*) filter (listed.protein_key > 0) as proteins,
+        count(annotated.protein_key) filter (listed.protein_key < 0) as others_annotated,
+        count(*) filter (listed.protein_key < 0) as others
+    from listed left join annotated using (protein_key)
+    group by place
+),
+member_counts as (
+    select place, count(*) as members_annotated
+    from (select distinct place, group_no, seat from speakers semi join annotated using (protein_key))
+    group by place
+),
+group_counts as (
+    select place, sum(members) as members, count(labelled.group_no) as groups_annotated, count(*) as groups
+    from placed_groups left join labelled using (group_no)
+    group by place
+),
+term_counts as (
+    select place, count(distinct label_no) as terms_annotated
+    from direct_terms
+    join vault.main._implied_at(_pinned_day()) using (term_no)
+    semi join live_terms using (label_no)
+    group by place
+)
+select
+    _pinned_day() as date,
+    getvariable('part') || place as slice,
+    coalesce(columns([
+        'proteins_annotated', 'proteins', 'others_annotated', 'others'
+    ]), 0)::bigint,
+    coalesce(members_annotated, 0) as members_annotated,
+    coalesce(members, 0)::bigint as members,
+    coalesce(groups_annotated, 0) as groups_annotated,
+    coalesce(groups, 0) as groups,
+    coalesce(terms_annotated, 0) as terms_annotated,
+    (select count(*) from live_terms) as terms
+from protein_counts
+full join group_counts using (place)
+left join member_counts using (place)
+left join term_counts using (place)
+order by slice

@@ -1,0 +1,2 @@
+-- Stands in for coverage_places where no clade is asked for.
+create temp table taxon_places (taxon integer, place varchar)

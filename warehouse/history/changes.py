@@ -1,0 +1,125 @@
+"""What was gained and lost between two dates, and why."""
+
+from datetime import date
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from ...queries.errors import InputError, WarehouseError
+from ..dates import When
+from ..progress import progress
+from ..session import Pin, Session, choice
+from ..vault import Warehouse
+from .answers import Answers, answering
+
+LEVELS = ("proteins", "groups", "annotations")
+CAUSES = (
+    "new evidence",
+    "withdrawal",
+    "change of evidence",
+    "term merged or obsoleted",
+    "ontology edge changed",
+    "protein added or removed",
+    "group membership changed",
+)
+_EDITS_TOLD = 3
+
+
+def diff(
+    warehouse: Warehouse,
+    before: When,
+    after: When,
+    *,
+    level: str = "proteins",
+    rows: bool = False,
+    **options: Any,
+) -> pd.DataFrame:
+    """The terms that proteins or groups gained and lost: one row per cause, or per change.
+
+    `level="annotations"` compares the published rows instead, whatever their evidence.
+    """
+    level = choice("level", level.lower().removesuffix("s") + "s", LEVELS)
+    with answering(warehouse, Pin(**options)) as answers:
+        session = answers.session
+        days = _days(answers, before, after, level)
+        prefix = "history/diff_annotation_" if level == "annotations" else "history/diff_"
+
+        def compare() -> pa.Table:
+            with progress(f"Comparing the {level} of {days[0]} and {days[1]}", None):
+                _find_changes(session, level, *days)
+                return session.arrow(prefix + ("rows" if rows else "summary"))
+
+        return (compare() if rows else answers.once(("diff", level), days, compare)).to_pandas()
+
+
+def diff_story(warehouse: Warehouse, before: When, after: When) -> list[str]:
+    """What happened to the published annotations between two dates, in a few sentences."""
+    with warehouse.read() as session:
+        days = {"before": session.day_of(before), "after": session.day_of(after)}
+        if any("goa" not in session.releases_in_force(day) for day in days.values()):
+            return []
+        classes = session.rows("history/diff_classes", **days)
+    changes = diff(warehouse, before, after, level="annotations")
+    totals = changes.groupby("change")["annotations"].sum()
+    counts = (f"{totals.get(kind, 0):,} {kind}" for kind in ("added", "withdrawn", "edited"))
+    sizes = [sum(row[column] for row in classes) for column in (1, 2)]
+    story = [f"Annotations went from {sizes[0]:,} to {sizes[1]:,}: {', '.join(counts)}."]
+    for name, earlier, later in classes:
+        kind = "IEA" if name == "electronic" else name
+        if not later:
+            story.append(f"All {earlier:,} {kind} rows vanished.")
+        elif not earlier:
+            story.append(f"{later:,} {kind} rows appeared, where there were none.")
+    edits = changes.groupby("fields")["annotations"].sum().nlargest(_EDITS_TOLD)
+    for fields, count in edits[edits >= 0.05 * totals.get("edited", 0)].items():
+        names = str(fields).replace("assigned_by", "assigner").replace("with_from", "with/from")
+        story.append(f"{count:,} rows changed only their {' and '.join(names.rsplit(', ', 1))}.")
+    return story
+
+
+def _days(answers: Answers, before: When, after: When, level: str) -> tuple[date, date]:
+    session = answers.session
+    days = session.day_of(before), session.day_of(after)
+    if days[0] > days[1]:
+        raise InputError(f"{before} is later than {after}. Give the earlier date first.")
+    in_force = session.releases_in_force(days[0])
+    if "goa" not in in_force and (level != "groups" or "group-terms" not in in_force):
+        raise WarehouseError(
+            f"no annotation release is as early as {before}. See `phylovault releases`."
+        )
+    if level == "groups" and "groups" not in in_force:
+        raise WarehouseError("no groups are loaded. Run `load oma`, `load groups` or `sync`.")
+    if level != "annotations":
+        if "go" not in in_force:
+            raise WarehouseError("comparing terms needs an ontology. Run `load go`.")
+        answers.go_to(days[0])  # Tells of releases that stand in.
+    return days
+
+
+def _find_changes(session: Session, level: str, before: date, after: date) -> None:
+    session.set(before=before, after=after, level=level, causes=list(CAUSES))
+    if level == "annotations":
+        session.run("history/diff_annotations")
+        return
+    sources = [session.releases_in_force(day) for day in (before, after)]
+    go, groups = (
+        [each.get(name, {}).get("date") for each in sources] for name in ("go", "groups")
+    )
+    session.run("history/diff_setup")
+    # One source moves at each step, so that each change has one step to blame.
+    for state, day, ontology in (
+        ("before", before, go[0]),
+        ("rewired", before, go[1]),
+        ("after", after, go[1]),
+    ):
+        session.set(state=state, as_of=day, go_as_of=ontology, groups_as_of=groups[0])
+        session.run("history/diff_stage")
+        if level == "groups" and state != "rewired":
+            session.run("history/diff_stage_groups")
+    session.run("history/diff_causes")
+    if level == "groups":
+        session.set(state="regrouped", groups_before=groups[0], groups_after=groups[1])
+        session.set(groups_as_of=groups[1])
+        session.run("history/diff_stage_groups")
+    session.run(f"history/diff_{level}")
