@@ -126,4 +126,5 @@ def says_simulated(path: Path) -> bool:
     """Whether a comment at the top of the file labels it as simulated data."""
     with open_bytes(path, quiet=True) as stream:
         top = stream.read(2048).lower().splitlines()
-    return any(line.startswith((b"!", b"#", b"remark:")) and b"simulated" in line for line in top)
+    marks = (b"!", b"#", b"remark:", b"<!--")
+    return any(line.startswith(marks) and b"simulated" in line for line in top)

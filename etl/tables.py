@@ -3,8 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -72,8 +71,8 @@ class Table:
 
     def __init__(self, path: Path, separators: str = SEPARATORS) -> None:
         self.path = path
-        with closing(numbered_lines(path, quiet=True)) as lines:
-            top = list(islice(((n, text) for n, text in lines if text.strip()), TOP_LINES))
+        lines = ((n, text) for n, text in numbered_lines(path, quiet=True) if text.strip())
+        top = list(islice(lines, TOP_LINES))
         if any("\0" in text for _, text in top):
             raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8, in CSV or TSV form.")
         self.comments = [(n, text.strip()) for n, text in top if text.lstrip('" ').startswith("#")]
@@ -82,8 +81,7 @@ class Table:
         self._hint_line = top[0][0] if hint else 0
         self.separator = hint[1] if hint and hint[1] in SEPARATORS else _separator(data, separators)
         self._margin = 0
-        with closing(self._rows(quiet=True)) as rows:
-            first = list(islice(rows, TOP_LINES))
+        first = list(islice(self._rows(quiet=True), TOP_LINES))
         if not first:
             raise InputError(f"{path} is empty: it has no data rows.")
         self._margin = min(row.cells.index(row.filled[0]) for row in first)
@@ -164,22 +162,22 @@ class Table:
             if line < self.top[0].line and len(cells) > 1:
                 yield Row(line, [cell.strip() for cell in cells])
 
-    def _rows(self, *, quiet: bool) -> Generator[Row, None, None]:
-        with closing(numbered_lines(self.path, quiet=quiet)) as lines:
-            spaced = self.separator == " "
-            texts = ((text.strip() if spaced else text) + "\n" for _, text in lines)
-            reader = csv.reader(texts, delimiter=self.separator, skipinitialspace=True)
-            line = 1
-            try:
-                for cells in reader:
-                    if reader.line_num > line or (cells and cells[-1].endswith("\n")):
-                        self._refuse_open_quote(line, cells)
-                    cells = list(map(str.strip, cells[self._margin :]))
-                    if any(cells) and line != self._hint_line and not _is_comment(cells):
-                        yield Row(line, cells)
-                    line = reader.line_num + 1
-            except csv.Error as error:
-                raise InputError(f"{self.path} line {line} cannot be read: {error}.") from None
+    def _rows(self, *, quiet: bool) -> Iterator[Row]:
+        lines = numbered_lines(self.path, quiet=quiet)
+        spaced = self.separator == " "
+        texts = ((text.strip() if spaced else text) + "\n" for _, text in lines)
+        reader = csv.reader(texts, delimiter=self.separator, skipinitialspace=True)
+        line = 1
+        try:
+            for cells in reader:
+                if reader.line_num > line or (cells and cells[-1].endswith("\n")):
+                    self._refuse_open_quote(line, cells)
+                cells = list(map(str.strip, cells[self._margin :]))
+                if any(cells) and line != self._hint_line and not _is_comment(cells):
+                    yield Row(line, cells)
+                line = reader.line_num + 1
+        except csv.Error as error:
+            raise InputError(f"{self.path} line {line} cannot be read: {error}.") from None
 
     def _refuse_open_quote(self, line: int, cells: list[str]) -> None:
         """A cell may span lines, but one that swallowed whole rows comes from a stray quote."""

@@ -1,6 +1,5 @@
 """Read big files that programs wrote, a block of lines at a time."""
 
-import io
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +11,7 @@ import pyarrow.compute
 from numpy.typing import NDArray
 
 from ...warehouse.loading import Load
-from ..files import LONGEST_LINE, open_bytes, too_long, truncated
+from ..files import LONGEST_LINE, open_text, too_long, truncated
 
 pc: Any = pyarrow.compute  # Its functions are made at import, out of a type checker's sight.
 
@@ -53,8 +52,7 @@ def line_blocks(
 ) -> Iterator[Block]:
     """A file's lines, trimmed, without comments and empty ones."""
     first = 1
-    with open_bytes(path, quiet=quiet) as stream:
-        reader = io.TextIOWrapper(stream, encoding="utf-8-sig")
+    with open_text(path, quiet=quiet) as reader:
         while text := reader.read(BLOCK_CHARACTERS):
             text += reader.readline(LONGEST_LINE)
             if translation:

@@ -27,9 +27,8 @@ class Presence:
         self._bytes = max(-(-n_genomes // 8), 1)
         self._width = 8 * self._bytes
         self._n_groups = load.db.execute("select count(*) from numbered_groups").fetchall()[0][0]
-        self._members = load.session.run("groups/member_cells", width=self._width).fetchnumpy()[
-            "cell"
-        ]
+        cells = load.session.arrow("groups/member_cells", width=self._width)["cell"]
+        self._members: NDArray[np.int64] = cells.to_numpy()
         self._bits: dict[Kinship, NDArray[np.uint8]] = {}
 
     def mark(
@@ -61,7 +60,7 @@ class Presence:
     def _slabs(self) -> Iterator[tuple[NDArray[np.int64], NDArray[np.uint8]]]:
         """The occupied cells in order, each with its closest kinship."""
         if not self._bits:
-            yield np.asarray(self._members), np.full(len(self._members), Kinship.MEMBER, np.uint8)
+            yield self._members, np.full(len(self._members), Kinship.MEMBER, np.uint8)
             return
         step = max(CELLS_A_SLAB // self._width, 1)
         for first in range(0, self._n_groups, step):

@@ -37,6 +37,8 @@ compared as (
 found as (
     select source, release, kind, message from store.load_notices
     union all
+    select 'groups', release, 'unknown taxa', message from _unknown_taxa()
+    union all
     select 'goa', release, 'loss', 'far fewer annotations than the release of ' || neighbour || ': '
         || string_agg(
             format('{} {}, {:,} against {:,}', replace(dimension, '_', ' '), value, ours, theirs), '; '
