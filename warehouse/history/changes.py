@@ -103,9 +103,7 @@ def _find_changes(session: Session, level: str, before: date, after: date) -> No
         session.run("history/diff_annotations")
         return
     sources = [session.releases_in_force(day) for day in (before, after)]
-    go, groups = (
-        [each.get(name, {}).get("date") for each in sources] for name in ("go", "groups")
-    )
+    go, groups = ([each.get(name, {}).get("date") for each in sources] for name in ("go", "groups"))
     session.run("history/diff_setup")
     # One source moves at each step, so that each change has one step to blame.
     for state, day, ontology in (
