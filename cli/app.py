@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from ..queries.errors import PhylovaultError
-from . import load, model, query, snapshot, sync
+from . import load, model, query, snapshot, study, sync
 from .options import Db, with_shared_options
 
 # Plain help text keeps rich, and its import time, out of every start.
@@ -79,6 +79,7 @@ _group("load", load.HELP, *load.COMMANDS)
 _group("releases", load.releases, load.drop)
 _group("runs", model.runs, model.drop)
 _group("snapshot", snapshot.HELP, *snapshot.COMMANDS)
+_group("study", study.HELP, *study.COMMANDS)
 
 
 def main(arguments: list[str] | None = None) -> None:

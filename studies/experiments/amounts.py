@@ -1,0 +1,131 @@
+"""How many genomes and how many annotations are enough: Figures 2, 3 and 4 of the paper."""
+
+import logging
+from collections.abc import Iterator
+
+import pandas as pd
+
+from .cells import Dataset
+from .labels import thinning
+from .plan import Finding, Plan, Scored, Subject, UnsupportedStudyError
+
+log = logging.getLogger("phylovault")
+
+CURVE_SIZES = (10, *(25 * 2**step for step in range(12)))
+SIZES_FOR_THINNING = (25, 100, 400)
+WITHIN = 0.05
+WELL_ANNOTATED = 5
+SPARSE_FRACTION = 0.4
+
+
+def plan_genomes(subject: Subject) -> Plan:
+    plan = Plan(subject.snapshot, subject.options, _enough_genomes)
+    _add_curves(plan, subject, subject.dataset, _curve_sizes(subject), "all annotations")
+    plan.term_sets["snapshot"] = subject.dataset.labels.terms
+    return plan
+
+
+def plan_annotations(subject: Subject) -> Plan:
+    snapshot, options = subject.snapshot, subject.options
+    sizes = subject.sizes(SIZES_FOR_THINNING)
+    with thinning(subject.warehouse, snapshot, options.seed) as thinned:
+        labels = {fraction: thinned.keep(fraction) for fraction in sorted({*options.fractions, 1})}
+    plan = Plan(snapshot, options, _worth_of_annotations)
+    for fraction, kept in labels.items():
+        _add_curves(plan, subject, Dataset.of(snapshot, kept), sizes, "thinned", float(fraction))
+    terms = snapshot.terms
+    plan.term_sets = {
+        "snapshot": terms["term"].tolist(),
+        "frequent": terms["term"][terms["n_groups"] >= 2 * snapshot.spec.min_groups].tolist(),
+        "always": plan.always_trainable(),
+    }
+    return plan
+
+
+def plan_open_world(subject: Subject) -> Plan:
+    snapshot, sizes = subject.snapshot, _curve_sizes(subject)
+    arms = {}
+    with thinning(subject.warehouse, snapshot, subject.options.seed) as thinned:
+        if "goa" in snapshot.releases:
+            arms["well-annotated proteins", None] = thinned.well_annotated(WELL_ANNOTATED)
+        else:
+            log.warning("open-world has no well-annotated arm: group terms name no proteins")
+        arms[f"{1 - SPARSE_FRACTION:.0%} removed", SPARSE_FRACTION] = thinned.keep(SPARSE_FRACTION)
+    plan = Plan(snapshot, subject.options, _enough_genomes)
+    too_few = f"no term is on {snapshot.spec.min_groups} groups (--min-groups)"
+    for (arm, fraction), labels in arms.items():
+        if labels.terms:
+            _add_curves(plan, subject, Dataset.of(snapshot, labels), sizes, arm, fraction)
+        else:
+            log.warning("open-world has no arm for %s: there, %s", arm, too_few)
+    if not plan.points:
+        raise UnsupportedStudyError(f"under either condition {too_few}. Try a lower one.")
+    plan.term_sets = {"snapshot": subject.dataset.labels.terms, "always": plan.always_trainable()}
+    return plan
+
+
+def _curve_sizes(subject: Subject) -> list[int]:
+    if sizes := subject.sizes(CURVE_SIZES):
+        return sizes
+    raise UnsupportedStudyError(
+        f"the snapshot has only {len(subject.snapshot.genomes)} genomes, too few for a curve. "
+        "Name smaller counts with --sizes."
+    )
+
+
+def _add_curves(
+    plan: Plan,
+    subject: Subject,
+    dataset: Dataset,
+    sizes: list[int],
+    arm: str,
+    fraction: float | None = None,
+) -> None:
+    plan.add_choices(dataset, subject.order, sizes, arm, fraction=fraction)
+    plan.add_all(dataset, arm, fraction=fraction)
+
+
+def _enough_genomes(scored: Scored) -> Iterator[Finding]:
+    for arm in scored.summary["arm"].unique():
+        curve, forests = (frame.loc[frame["arm"] == arm] for frame in scored)
+        yield _smallest_sufficient(arm, curve, forests)
+        means = curve.pivot(index="n_genomes", columns="selection", values="mean_auprc")
+        leads = (means["diverse"] - means["random"]).dropna()
+        yield Finding(
+            "diverse minus random",
+            arm,
+            leads.mean(),
+            f"With {arm}, diverse genomes beat random ones at {(leads > 0).sum()} of "
+            f"{len(leads)} sizes; the mean difference in AUPRC is {leads.mean():+.4f}.",
+        )
+
+
+def _smallest_sufficient(arm: str, curve: pd.DataFrame, forests: pd.DataFrame) -> Finding:
+    """Random sets count by their mean over repeats, so that one lucky draw cannot decide."""
+    full = curve.loc[curve["selection"] == "all"].iloc[0]
+    least = (1 - WITHIN) * full["mean_auprc"]
+    enough = curve.loc[curve["mean_auprc"] >= least].sort_values(["n_genomes", "selection"]).iloc[0]
+    size, selection = int(enough["n_genomes"]), enough["selection"]
+    alike = forests.loc[(forests["n_genomes"] == size) & (forests["selection"] == selection)]
+    example = alike.loc[alike["mean_auprc"] >= min(least, alike["mean_auprc"].max())].iloc[0]
+    of_all = f"the {full['mean_auprc']:.3f} of all {full['n_genomes']:,} genomes"
+    sentence = (
+        f"With {arm}, no smaller set that was tried comes within {WITHIN:.0%} of {of_all}."
+        if selection == "all"
+        else f"With {arm}, {size:,} {selection} genomes are enough: their mean AUPRC of "
+        f"{enough['mean_auprc']:.3f} is within {WITHIN:.0%} of {of_all}."
+    )
+    return Finding("enough genomes", arm, size, sentence, list(example["genomes"]))
+
+
+def _worth_of_annotations(scored: Scored) -> Iterator[Finding]:
+    *thinned, full = scored.summary.loc[scored.summary["selection"] == "all"].to_dict("records")
+    for row in thinned[:1] + thinned[1:][-1:]:  # the two ends of the curve
+        yield Finding(
+            f"{row['fraction']:.0%} of annotations",
+            row["arm"],
+            row["mean_auprc"],
+            f"With {row['fraction']:.0%} of the annotations, {row['n_trainable']:,} of "
+            f"{row['n_terms']:,} terms can be trained, and mean AUPRC is "
+            f"{row['mean_auprc']:.3f}, against {full['mean_auprc']:.3f} with all.",
+        )
