@@ -8,7 +8,7 @@ from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument
 
 from ..queries.errors import InputError, listing
 from .options import Evidence, GoAsOf, Profile, Vote, given, text_option

@@ -18,14 +18,14 @@ from .style import INK, MUTED, PALETTE, label_simulated, new_figure, plain
 
 _TERM_SETS = {
     "snapshot": "the snapshot's terms",
-    "frequent": "terms on twice the least groups",
+    "frequent": "frequent terms",
     "always": "terms trainable throughout",
     "latest": "terms trainable in the last year",
     "prokaryotic": "prokaryotic terms",
     "listed": "listed terms",
 }
 _DESIGNS = {"dated": "genomes by date", "releases": "each year's release"}
-_LINES = {"random": "-", "diverse": "--"}
+_LINES: dict[str, Any] = {"random": "-", "diverse": "--"}
 _MEAN = "Mean AUPRC"
 _INTERVALS = "Bands or bars are 95% intervals over repeats."
 
@@ -114,7 +114,7 @@ def _growth(study: _Study) -> Figure:
         years = _where(summary, term_set=term_set, arm=arms[0])
         ticks = [f"{row['genome_year']}\n{row['n_genomes']:,}" for row in years.to_dict("records")]
         panel.set_xticks(years["genome_year"], ticks, fontsize=8)
-        panel.set(ylabel="AUPRC", ylim=(-0.03, 1))
+        panel.set(ylabel="AUPRC", ylim=(-0.02, 0.02 + means["auprc"].max()))
         _title(panel, years)
     panels[len(sets) - 1].set_xlabel("Year, and its genomes")
     if len(crossed):
@@ -148,7 +148,8 @@ def _annotations(study: _Study) -> Figure:
         for _, line in rows.groupby(["n_genomes", "selection"]):
             size, selection = line["n_genomes"].iloc[0], line["selection"].iloc[0]
             _line(panel, line, "fraction", colours[size], _LINES.get(selection, "-"))
-        _guessing(panel, _where(rows, selection="all"), "fraction")
+        whole = _where(rows, selection="all")
+        panel.plot(whole["fraction"], whole["mean_prevalence"], ":", color=MUTED)
         panel.set_xticks(rows["fraction"].unique())
         panel.xaxis.set_major_formatter(PercentFormatter(1, 0))
         panel.set_xlabel("Annotations kept")
@@ -158,10 +159,6 @@ def _annotations(study: _Study) -> Figure:
     guessing = Line2D([], [], linestyle=":", color=MUTED, label="guessing")
     _legend(figure, labelled, *_selection_keys(), guessing)
     return figure
-
-
-def _guessing(panel: Axes, rows: pd.DataFrame, x: str) -> None:
-    panel.plot(rows[x], rows["mean_prevalence"], ":", color=MUTED)
 
 
 def _curves(study: _Study) -> Figure:
@@ -249,7 +246,7 @@ _KINDS: dict[str, tuple[Callable[[_Study], Figure], str]] = {
     "annotations": (
         _annotations,
         "Mean AUPRC with a share of the annotations. A term left on too few groups to be trained "
-        f"scores 0. {_INTERVALS}",
+        f"scores 0. Frequent terms are on at least twice that number. {_INTERVALS}",
     ),
     "genomes": (_curves, f"Mean AUPRC by the number of genomes, with fixed labels. {_INTERVALS}"),
     "clades": (_clades, f"Each set of genomes beside others of its size. {_INTERVALS}"),

@@ -1,4 +1,4 @@
-"""Choose some of a snapshot's genomes: the most diverse, a random set, or those that a file lists."""
+"""Choose some of a snapshot's genomes: the most diverse, a random set, or a list in a file."""
 
 import logging
 from collections import defaultdict

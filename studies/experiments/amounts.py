@@ -50,7 +50,8 @@ def plan_open_world(subject: Subject) -> Plan:
             arms["well-annotated proteins", None] = thinned.well_annotated(WELL_ANNOTATED)
         else:
             log.warning("open-world has no well-annotated arm: group terms name no proteins")
-        arms[f"{1 - SPARSE_FRACTION:.0%} removed", SPARSE_FRACTION] = thinned.keep(SPARSE_FRACTION)
+        removed = f"{1 - SPARSE_FRACTION:.0%} of annotations removed"
+        arms[removed, SPARSE_FRACTION] = thinned.keep(SPARSE_FRACTION)
     plan = Plan(snapshot, subject.options, _enough_genomes)
     too_few = f"no term is on {snapshot.spec.min_groups} groups (--min-groups)"
     for (arm, fraction), labels in arms.items():
@@ -109,10 +110,11 @@ def _smallest_sufficient(arm: str, curve: pd.DataFrame, forests: pd.DataFrame) -
     alike = forests.loc[(forests["n_genomes"] == size) & (forests["selection"] == selection)]
     example = alike.loc[alike["mean_auprc"] >= min(least, alike["mean_auprc"].max())].iloc[0]
     of_all = f"the {full['mean_auprc']:.3f} of all {full['n_genomes']:,} genomes"
+    if selection == "all":
+        sentence = f"With {arm}, no smaller set that was tried is within {WITHIN:.0%} of {of_all}."
+        return Finding("enough genomes", arm, size, sentence)
     sentence = (
-        f"With {arm}, no smaller set that was tried comes within {WITHIN:.0%} of {of_all}."
-        if selection == "all"
-        else f"With {arm}, {size:,} {selection} genomes are enough: their mean AUPRC of "
+        f"With {arm}, {size:,} {selection} genomes are enough: their mean AUPRC of "
         f"{enough['mean_auprc']:.3f} is within {WITHIN:.0%} of {of_all}."
     )
     return Finding("enough genomes", arm, size, sentence, list(example["genomes"]))

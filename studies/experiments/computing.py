@@ -1,4 +1,4 @@
-"""Grow the forests that are not stored yet, here or on a Dask cluster, and store them as they end."""
+"""Grow the forests that are not stored yet, here or on a Dask cluster, and store their scores."""
 
 import logging
 import time

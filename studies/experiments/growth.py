@@ -96,13 +96,15 @@ class _History:
         }
         shared = [release["profile"] for release in self._releases.values() if release]
         profile = spec.profile or min(shared, key=PROFILES.index, default=None)
+        if not spec.profile and len(set(shared)) > 1:
+            log.warning("growth uses %s profiles, the widest that all its releases allow", profile)
         self._spec = replace(spec, as_of=self._annotation_years[-1], profile=profile)
         session.pin(self._spec)
         self.base = build_snapshot(session, self._spec)
         if spec.clade is not None:  # An id outlives the clade's names.
             self._spec = replace(self._spec, clade=session.taxon(spec.clade))
         self._dates: dict[str, date] = dict(session.rows("studies/genome_dates"))
-        self._datasets: dict[tuple[int, int], Dataset] = {}
+        self._datasets: dict[tuple[int, int, int], Dataset] = {}
         self.years = self._annotation_years if len(loaded) > 1 else self._genome_years(asked)
 
     def annotation_year(self, year: int) -> int:
@@ -154,8 +156,10 @@ class _History:
 
     def add_dated(self, plan: Plan, arm: str, genome_year: int, annotation_year: int) -> None:
         """The last year's groups, as far as the genomes of one year make them."""
-        columns, voters = self._columns_of(genome_year), self._genomes_of(genome_year)
-        if (key := (len(voters), annotation_year)) not in self._datasets:
+        columns = self._columns_of(genome_year)
+        # A genome from after the annotations has none, and would vote against every term.
+        voters = self._genomes_of(min(genome_year, annotation_year))
+        if (key := (len(columns), len(voters), annotation_year)) not in self._datasets:
             session, groups_day = self._session, self.base.releases["groups"]["date"]
             spec = replace(self._spec, as_of=annotation_year, groups_as_of=groups_day)
             session.pin(spec)

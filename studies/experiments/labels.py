@@ -33,7 +33,7 @@ def relabel(
     except EmptySnapshotError:
         return Labels.none()
     ids = base.groups["group_id"]
-    places = pd.Index(built.groups["group_id"]).get_indexer(ids)
+    places = pd.Index(built.groups["group_id"]).get_indexer(pd.Index(ids))
     rows = np.flatnonzero((places >= 0) & (True if groups is None else ids.isin(groups)))
     Y = csr_array(built.labels[places[rows]])
 

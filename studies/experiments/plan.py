@@ -75,7 +75,7 @@ class Plan:
     def add_choices(
         self, dataset: Dataset, order: Columns, sizes: Sequence[int], arm: str, **setting: Any
     ) -> None:
-        """For each size, the most diverse genomes by `order`, and the repeats of a random choice."""
+        """For each size, the first genomes of `order`, and the repeats of a random choice."""
         from ...models import random_genomes
 
         for size in sizes:
