@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from ..queries.errors import PhylovaultError
-from . import load, model, query, snapshot, study, sync
+from . import export, history, library, load, model, query, report, snapshot, study, sync
 from .options import Db, with_shared_options
 
 # Plain help text keeps rich, and its import time, out of every start.
@@ -73,8 +73,11 @@ class _Notices(logging.Formatter):
         return ("notice: " if record.levelno >= logging.WARNING else "") + record.getMessage()
 
 
-_add(app, model.demo, sync.sync, query.sql, query.schema)
+_add(app, model.demo, sync.sync, query.sql, query.schema, query.check)
+_add(app, *history.COMMANDS, report.report)
 _add(app, model.train, model.predict, model.explain, model.evaluate)
+_group("export", export.HELP, *export.COMMANDS)
+_group("library", library.library, *library.COMMANDS)
 _group("load", load.HELP, *load.COMMANDS)
 _group("releases", load.releases, load.drop)
 _group("runs", model.runs, model.drop)

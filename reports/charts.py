@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from .style import ALERT, INK, MUTED, PALETTE, new_figure, plain
 ASPECTS = {"P": "Biological process", "F": "Molecular function", "C": "Cellular component"}
 EVIDENCE_CLASSES = ("experimental", "other curated", "electronic", "no data")
 _LEGEND: dict[str, Any] = {"frameon": False, "fontsize": 9}
+_TIGHT = {"columnspacing": 1, "handlelength": 0.9, "handletextpad": 0.4, "fontsize": 8.5}
 _MOST_TICKS = 8
 
 
@@ -56,9 +58,6 @@ def evidence_chart(mix: pd.DataFrame) -> Figure:
     return figure
 
 
-_TIGHT = {"columnspacing": 1, "handlelength": 0.9, "handletextpad": 0.4, "fontsize": 8.5}
-
-
 def churn_chart(churn: pd.DataFrame) -> Figure:
     figure, [panel] = new_figure(height=3.6)
     causes = churn["cause"].unique()
@@ -69,11 +68,12 @@ def churn_chart(churn: pd.DataFrame) -> Figure:
     }
     for column, sign in (("gained", 1), ("lost", -1)):
         _stack(panel, sign * churn.pivot(index="to", columns="cause", values=column), colours)
+    _count_axis(panel, ticks=10)
     panel.axhline(0, color=INK, linewidth=0.8)
     panel.set_ylabel("Protein terms lost (−) and gained (+)", fontsize=9)
     days = [churn["from"].iloc[0], *churn["to"].unique()]
     names = release_names(days)
-    steps = [f"{start} → {end}" for start, end in zip(names, names[1:], strict=False)]
+    steps = [f"{start} → {end}" for start, end in pairwise(names)]
     _label_bars(panel, steps if len(steps) <= 5 and len(names[0]) == 4 else names[1:])
     _shared_legend(figure, panel, "outside right center", 1)
     return figure
@@ -187,13 +187,13 @@ def _label_bars(panel: Axes, names: Sequence[str], most: int = _MOST_TICKS) -> N
     panel.set_xticks(range(0, len(names), step), names[::step])
 
 
-def _count_axis(panel: Axes) -> None:
+def _count_axis(panel: Axes, ticks: int = 6) -> None:
     def short(count: float, _: object) -> str:
         units = [(1e9, " bn"), (1e6, " M")]
         size, unit = next(((size, unit) for size, unit in units if abs(count) >= size), (1, ""))
         return f"{count / size:,g}{unit}".replace("-", "−")
 
-    panel.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True))
+    panel.yaxis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10], integer=True))
     panel.yaxis.set_major_formatter(FuncFormatter(short))
 
 

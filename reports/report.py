@@ -12,11 +12,12 @@ from markupsafe import Markup
 from ..queries.errors import InputError
 from ..warehouse import Pin, Warehouse, history
 from ..warehouse.dates import now
-from ..warehouse.history.library import named_query
+from ..warehouse.history.named_queries import named_query
 from ..warehouse.session import choice
 from ..warehouse.tables import replacing
 from . import sections as built
 from .parts import Chart, Section, Table
+from .study_figures import study_figures
 from .style import CHART_FORMATS, label_simulated, save_figure, svg_text
 
 
@@ -88,6 +89,10 @@ def _history_sections(
 def _result_sections(warehouse: Warehouse) -> Iterator[Section]:
     with warehouse.read() as session:
         yield from built.run_sections(session)
+        figures = study_figures(session)
+    if figures:
+        text = "Each study trains a grid of forests to answer one question."
+        yield Section("Studies", text, [Chart(*figure) for figure in figures])
 
 
 def _render(page: list[Section], title: str, pin: Pin, simulated: bool) -> str:

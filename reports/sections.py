@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..queries.errors import QueryError
 from ..warehouse import Pin, Session, Warehouse, history
-from ..warehouse.history.library import NamedQuery
+from ..warehouse.history.named_queries import NamedQuery
 from ..warehouse.session import choice, user_errors
 from . import charts
 from .parts import Chart, Section, Table

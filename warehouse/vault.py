@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -61,6 +61,54 @@ class Warehouse:
         """Run one query as of a date or a year. `options` are the other fields of `Pin`."""
         with self.read(Pin(as_of=as_of, **options)) as session:
             return session.sql(query, params)
+
+    def check(self) -> "pd.DataFrame":
+        """Audit the invariants: one row per check, with `ok` and any `problem`."""
+        from .audit import check
+
+        return check(self)
+
+    def coverage(self, by: str | None = None, **options: Any) -> "pd.DataFrame":
+        """What each release annotates. See `history.coverage`."""
+        from . import history
+
+        return history.coverage(self, by, **options)
+
+    def term_counts(self, terms: str | Sequence[str] = (), **options: Any) -> "pd.DataFrame":
+        """Each term's groups, by release. See `history.term_counts`."""
+        from . import history
+
+        return history.term_counts(self, terms, **options)
+
+    def trainable(self, **options: Any) -> "pd.DataFrame":
+        """The terms with enough groups. See `history.trainable`."""
+        from . import history
+
+        return history.trainable(self, **options)
+
+    def diff(self, before: When, after: When, **options: Any) -> "pd.DataFrame":
+        """Terms gained and lost, by cause. See `history.diff`."""
+        from . import history
+
+        return history.diff(self, before, after, **options)
+
+    def why(self, group: str | int, term: str, **options: Any) -> "pd.DataFrame":
+        """A group's vote on a term. See `history.why`."""
+        from . import history
+
+        return history.why(self, group, term, **options)
+
+    def timeline(self, subject: str) -> "pd.DataFrame":
+        """The history of a protein or a term. See `history.timeline`."""
+        from . import history
+
+        return history.timeline(self, subject)
+
+    def conflicts(self, **options: Any) -> "pd.DataFrame":
+        """The annotations that a NOT cancels. See `history.conflicts`."""
+        from . import history
+
+        return history.conflicts(self, **options)
 
     def scope(self) -> int | None:
         """The taxon to which annotation loads are restricted, if any."""

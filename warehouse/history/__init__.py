@@ -2,5 +2,21 @@
 
 from .changes import CAUSES, diff, diff_story
 from .covered import coverage, term_counts, trainable
+from .named_queries import library, named_query, run_query
+from .timelines import timeline
+from .votes import conflicts, why
 
-__all__ = ["CAUSES", "coverage", "diff", "diff_story", "term_counts", "trainable"]
+__all__ = [
+    "CAUSES",
+    "conflicts",
+    "coverage",
+    "diff",
+    "diff_story",
+    "library",
+    "named_query",
+    "run_query",
+    "term_counts",
+    "timeline",
+    "trainable",
+    "why",
+]

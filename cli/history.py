@@ -1,0 +1,143 @@
+"""`coverage`, `term-counts`, `trainable`, `diff`, `why`, `timeline` and `conflicts`."""
+
+import logging
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from .options import Evidence, GoAsOf, GroupsAsOf, Vote, given, text_option
+from .output import Output
+
+if TYPE_CHECKING:
+    from ..warehouse import Pin, Warehouse
+
+log = logging.getLogger("phylovault")
+
+Clade = Annotated[str | None, text_option("TAXON", "This clade only: an id or a name.")]
+MinGroups = Annotated[
+    int | None, text_option("N", "The groups that make a term trainable. Default: 50.")
+]
+
+
+def coverage(
+    warehouse: "Warehouse",
+    pin: "Pin",
+    output: Output,
+    by: Annotated[
+        str | None, text_option("SPLIT", "aspect, evidence-class, iea-source, clade or genome.")
+    ] = None,
+    clade: Clade = None,
+    rank: Annotated[str | None, text_option("RANK", "For --by clade. Default: phylum.")] = None,
+) -> None:
+    """Count the annotated proteins, groups and terms of each release.
+
+    Example: phylovault coverage --by evidence-class --evidence all
+    """
+    output.write(warehouse.coverage(by, clade=clade, rank=rank, **asdict(pin)))
+
+
+def term_counts(
+    warehouse: "Warehouse",
+    pin: "Pin",
+    output: Output,
+    terms: Annotated[list[str] | None, Argument(help="GO ids or names. Default: all.")] = None,
+) -> None:
+    """Count the groups that have a term, in each release.
+
+    Example: phylovault term-counts GO:0006412
+    """
+    output.write(warehouse.term_counts(terms or (), **asdict(pin)))
+
+
+def trainable(
+    warehouse: "Warehouse",
+    pin: "Pin",
+    output: Output,
+    min_groups: MinGroups = None,
+    just_short: Annotated[
+        int | None, text_option("N", "List the terms that lack at most N groups instead.")
+    ] = None,
+) -> None:
+    """List the terms with enough groups to train, and since when.
+
+    Example: phylovault trainable --just-short 5
+    """
+    limits = given(min_groups=min_groups, just_short=just_short)
+    output.write(warehouse.trainable(**limits, **asdict(pin)))
+
+
+def diff(
+    before: Annotated[str, Argument(metavar="FROM", help="A year or a date.")],
+    after: Annotated[str, Argument(metavar="TO", help="A later one.")],
+    warehouse: "Warehouse",
+    output: Output,
+    level: Annotated[
+        str, text_option("LEVEL", "proteins (default), groups, or annotations as published.")
+    ] = "proteins",
+    rows: Annotated[bool, Option("--rows", help="List each change, not their counts.")] = False,
+    go_as_of: GoAsOf = None,
+    groups_as_of: GroupsAsOf = None,
+    evidence: Evidence = None,
+    vote: Vote = None,
+) -> None:
+    """Show the terms gained and lost between two dates, by cause.
+
+    Example: phylovault diff 2020 2021
+    """
+    from ..warehouse.history import diff_story
+
+    options = given(go_as_of=go_as_of, groups_as_of=groups_as_of, evidence=evidence, vote=vote)
+    table = warehouse.diff(before, after, level=level, rows=rows, **options)
+    output.write(table)
+    if "net" in table:
+        log.info(
+            "%s", f"In all, {table['gained'].sum():,} gained and {table['lost'].sum():,} lost."
+        )
+    if not rows and log.isEnabledFor(logging.INFO):
+        for sentence in diff_story(warehouse, before, after):
+            log.info("%s", sentence)
+
+
+def why(
+    group: Annotated[str, Argument(help="A group's id.")],
+    term: Annotated[str, Argument(help="A GO id or name.")],
+    warehouse: "Warehouse",
+    pin: "Pin",
+    output: Output,
+) -> None:
+    """Show the votes and annotations by which a group has a term, or lacks it.
+
+    Example: phylovault why 468 GO:0006281 --as-of 2013
+    """
+    rows = warehouse.why(group, term, **asdict(pin))
+    verdict = rows.attrs["verdict"]
+    if output.is_text_table and not output.path:
+        print(verdict, end="\n\n", flush=True)
+        rows = rows.drop(columns=["votes", "voters", "has_term"])
+    else:
+        log.info("%s", verdict)
+    output.write(rows)
+
+
+def timeline(
+    subject: Annotated[str, Argument(help="A protein's id or symbol, or a GO id or name.")],
+    warehouse: "Warehouse",
+    output: Output,
+) -> None:
+    """Show the history of one protein or one term.
+
+    Example: phylovault timeline P0A7G6
+    """
+    output.write(warehouse.timeline(subject))
+
+
+def conflicts(warehouse: "Warehouse", pin: "Pin", output: Output) -> None:
+    """List the annotations that a NOT annotation cancels.
+
+    Example: phylovault conflicts --evidence all
+    """
+    output.write(warehouse.conflicts(**asdict(pin)))
+
+
+COMMANDS = (coverage, term_counts, trainable, diff, why, timeline, conflicts)

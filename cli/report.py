@@ -1,0 +1,42 @@
+"""`report`."""
+
+import logging
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from .history import MinGroups
+from .options import given, text_option
+
+if TYPE_CHECKING:
+    from ..warehouse import Pin, Warehouse
+
+
+def report(
+    warehouse: "Warehouse",
+    pin: "Pin",
+    path: Annotated[
+        Path, Option("--output", "-o", metavar="FILE", help="The HTML file to write.")
+    ] = Path("report.html"),
+    section: Annotated[
+        list[str] | None,
+        text_option("FILE", "Add a .sql file, or a library query, as a section; repeatable."),
+    ] = None,
+    charts: Annotated[Path | None, text_option("DIR", "Also save each chart here.")] = None,
+    chart_format: Annotated[
+        list[str] | None, text_option("KIND", "svg, png or pdf; repeatable. Default: svg and png.")
+    ] = None,
+    title: Annotated[str | None, text_option("TEXT", "Default: the warehouse's name.")] = None,
+    min_groups: MinGroups = None,
+) -> None:
+    """Write one HTML page of coverage, changes, runs and predictions, which opens offline.
+
+    Example: phylovault report -o report.html --section mine.sql --charts figures
+    """
+    from ..reports import write_report
+
+    options = given(sections=section, chart_formats=chart_format, min_groups=min_groups)
+    write_report(warehouse, path, charts=charts, title=title, **options, **asdict(pin))
+    logging.getLogger("phylovault").info("Wrote %s", path)

@@ -1,0 +1,52 @@
+"""The annotations of any date as GAF 2.2."""
+
+from collections.abc import Iterator
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from xopen import xopen
+
+from ...queries import sql_text
+from ...queries.errors import WarehouseError
+from ..session import Pin
+from ..tables import replacing
+from ..vault import Warehouse
+
+_ROWS_AT_ONCE = 2**16
+
+
+def export_gaf(warehouse: Warehouse, path: str | Path, **options: Any) -> None:
+    """Write the blocks of `gaf_blocks`, compressed if the file's name asks for it."""
+    with replacing(Path(path)) as draft, xopen(draft, "wb", threads=0) as file:
+        for block in gaf_blocks(warehouse, **options):
+            file.write(block)
+
+
+def gaf_blocks(
+    warehouse: Warehouse,
+    *,
+    evidence: str | None = None,
+    clade: int | str | None = None,
+    **options: Any,
+) -> Iterator[bytes]:
+    """A GAF, some rows at a time. It holds every annotation, unless `evidence` names a set."""
+    with warehouse.read(Pin(evidence=evidence or "all", **options)) as session:
+        if not (release := session.releases_in_force().get("goa")):
+            early = f" as early as {options['as_of']}" if options.get("as_of") else ""
+            raise WarehouseError(
+                f"there is no annotation release{early}. See `phylovault releases`."
+            )
+        root = None if clade is None else session.taxon(clade)
+        header = ["gaf-version: 2.2"]
+        header += ["These annotations are simulated."] if release["simulated"] else []
+        header += [f"generated-by: phylovault {version('phylovault')}"]
+        # The release's own date, so that loading the file puts it back where it came from.
+        header += [f"date-generated: {release['date']}"]
+        header += [f"Evidence: {' '.join(evidence.split())}"] if evidence else []
+        header += [f"Clade: taxon {root}"] if root else []
+        params = {"release": release["date"], "selected_only": bool(evidence), "clade": root}
+        lines = session.db.sql(sql_text("export/gaf"), params=params)
+        yield "".join(f"!{line}\n" for line in header).encode()
+        for batch in lines.to_arrow_reader(_ROWS_AT_ONCE):
+            yield "\n".join([*batch["line"].to_pylist(), ""]).encode()

@@ -1,0 +1,41 @@
+"""The life of one protein or one term."""
+
+import re
+
+import pandas as pd
+
+from ...queries.errors import InputError
+from ..session import Session
+from ..vault import Warehouse
+from .terms import known_term
+
+
+def timeline(warehouse: Warehouse, subject: str) -> pd.DataFrame:
+    """A protein's annotations with their intervals, or the events in the life of a term.
+
+    `subject` is a protein's id or symbol, or a term's id or name.
+    """
+    subject = subject.strip()
+    is_go_id = re.match(r"GO[:_]", subject, re.IGNORECASE)
+    with warehouse.read() as session:
+        if not is_go_id and (key := _protein_key(session, subject)) is not None:
+            return session.frame("history/protein_timeline", key=key)
+        if (
+            not is_go_id
+            and " " not in subject
+            and not session.rows("history/find_term", text=subject)
+        ):
+            raise InputError(
+                f"no release holds a protein or a term {subject!r}. Give an accession such as "
+                "P0A7G6, a gene symbol, a GO id or a term's name."
+            )
+        return session.frame("history/term_timeline", term_no=known_term(session, subject))
+
+
+def _protein_key(session: Session, text: str) -> int | None:
+    found = session.rows("history/find_protein", id=text.removeprefix("UniProtKB:"))
+    found = found or session.rows("history/find_symbol", text=text)
+    if len(found) > 1:
+        proteins = ", ".join(protein for _, protein in found[:5]) + ", …" * (len(found) > 5)
+        raise InputError(f"several proteins have the symbol {text!r}. Give one id: {proteins}")
+    return found[0][0] if found else None
