@@ -4,6 +4,7 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from ..queries.errors import InputError, listing
 from .files import AnyPath, existing_file, open_text
-from .tables import GENOME_NAMES, TERM_NAMES, Row, Table, plain
+from .tables import GENOME_NAMES, TERM_NAMES, Row, Table, is_missing, plain
 
 Distances = NDArray[np.float64]
 
@@ -174,7 +175,7 @@ class _Matrix:
             (
                 above
                 for above, row in zip(table.top, table.top[1:], strict=False)
-                if len(above.filled) > 1 and row.cells[0] in above.cells
+                if len(above.filled) > 1 and plain(row.filled[0]) in map(plain, above.filled)
             ),
             None,
         )
@@ -185,6 +186,9 @@ class _Matrix:
             )
         rows = [(row, self._numbers(row, row.cells[1:])) for row in table.rows(header)]
         names = {row.cells[0] for row, _ in rows}
+        respelt = {plain(name): name for name in names}
+        cells = [cell if cell in names else respelt.get(plain(cell), cell) for cell in header.cells]
+        header = Row(header.line, cells)
         has_corner = len(header.filled) > len(rows) and header.cells[0] not in names
         labels = header.filled[1:] if has_corner and header.cells[0] else header.filled
         if names != set(labels) or len(rows) != len(labels):
@@ -225,11 +229,18 @@ class _Matrix:
             yield Row(row.line, row.filled[0].split() if is_spaced else row.filled)
 
     def _numbers(self, row: Row, cells: Sequence[str]) -> Distances:
-        texts = ["nan" if cell in ("", "-", "NA") else cell.replace(",", ".") for cell in cells]
-        try:
-            return np.array(texts, float)
-        except ValueError as error:
-            raise InputError(f"{self._table.path} line {row.line}: {error}.") from None
+        with suppress(ValueError):
+            return np.array(cells, float)
+        numbers = np.full(len(cells), np.nan)
+        for at, cell in enumerate(cells):
+            try:
+                numbers[at] = np.nan if is_missing(cell) else float(cell.replace(",", "."))
+            except ValueError:
+                raise InputError(
+                    f"{self._table.path} line {row.line}: {cell!r} is not a distance. Write plain "
+                    "numbers, without separators of thousands."
+                ) from None
+        return numbers
 
     def _check(self) -> None:
         values, path = self._values, self._table.path

@@ -2,10 +2,11 @@
 
 import csv
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +25,8 @@ GENOME_NAMES = (
 TERM_NAMES = ("term", "terms", "term id", "go", "gos", "go id", "go ids", "go term", "go terms")
 
 _MISSING = {"", "-", "na", "n/a", "#n/a", "nan", "none", "null", "unknown", "?"}
+TOTALS = ("total", "totals", "grand total")
+_INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\u200b\u2060\ufeff")
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 
 csv.field_size_limit(LONGEST_LINE)
@@ -48,13 +51,19 @@ class Header:
     row: Row
     columns: dict[str, int]
 
+    @property
+    def width(self) -> int:
+        """The number of columns up to the last named one."""
+        return max(at for at, name in enumerate(self.row.cells, 1) if name)
+
     def cell(self, row: Row, name: str) -> str:
         return row.cell(self.columns.get(name))
 
 
+@lru_cache(2**14)
 def plain(name: str) -> str:
     """A name without letter case, spaces and punctuation: `Taxon_ID` is `taxonid`."""
-    return re.sub(r"[\W_]", "", name.casefold())
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def is_named(cell: str, spellings: Iterable[str]) -> bool:
@@ -71,7 +80,7 @@ class Table:
 
     def __init__(self, path: Path, separators: str = SEPARATORS) -> None:
         self.path = path
-        lines = ((n, text) for n, text in numbered_lines(path, quiet=True) if text.strip())
+        lines = ((n, text) for n, text in _lines(path, quiet=True) if text.strip())
         top = list(islice(lines, TOP_LINES))
         if any("\0" in text for _, text in top):
             raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8, in CSV or TSV form.")
@@ -89,10 +98,13 @@ class Table:
 
     def rows(self, header: Row | None = None, *, start: int = 0) -> Iterator[Row]:
         """The rows below a header, which may be repeated among them, or from line `start` on."""
+        if header and header.line < self.top[0].line:  # A title may follow a commented header.
+            start = next((row.line for row in self.top if len(row.filled) > 1), 0)
+        elif header:
+            start = header.line + 1
         for row in self._rows(quiet=False):
-            if row.line >= start and not (
-                header and (row.line <= header.line or row.cells == header.cells)
-            ):
+            is_header = header and row.cells == header.cells
+            if row.line >= start and not is_header and row.cells[0].lower() not in TOTALS:
                 yield row
 
     def header(self, spellings: Mapping[str, Sequence[str]], *needed: str) -> Header | None:
@@ -163,7 +175,7 @@ class Table:
                 yield Row(line, [cell.strip() for cell in cells])
 
     def _rows(self, *, quiet: bool) -> Iterator[Row]:
-        lines = numbered_lines(self.path, quiet=quiet)
+        lines = _lines(self.path, quiet=quiet)
         spaced = self.separator == " "
         texts = ((text.strip() if spaced else text) + "\n" for _, text in lines)
         reader = csv.reader(texts, delimiter=self.separator, skipinitialspace=True)
@@ -189,6 +201,14 @@ class Table:
                     f"{self.path} line {line}: a quote is opened and not closed. "
                     "Remove it, or check that the file is not truncated."
                 )
+
+
+def _lines(path: Path, *, quiet: bool) -> Iterator[tuple[int, str]]:
+    """Lines in which names that look alike are alike, without the code fence of a pasted table."""
+    for number, text in numbered_lines(path, quiet=quiet):
+        if not text.isascii():
+            text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+        yield number, "" if text.startswith("```") else text
 
 
 def _is_comment(cells: list[str]) -> bool:

@@ -22,12 +22,6 @@ from .oma import GROUP_ROW, read_oma_groups, release_day
 from .orthoxml import is_xml, origin_of
 from .release import Release
 
-_ROARY_COLUMNS = (
-    *("Gene", "Non-unique Gene name", "Annotation", "No. isolates", "No. sequences", "QC"),
-    *("Avg sequences per isolate", "Genome Fragment", "Order within Fragment"),
-    *("Accessory Fragment", "Accessory Order with Fragment"),
-    *("Min group size nuc", "Max group size nuc", "Avg group size nuc"),
-)
 _SINGLY = {
     "group": GROUP_NAMES,
     "member": MEMBER_NAMES,
@@ -106,10 +100,7 @@ def _tool_output(table: Table) -> Release | None:
         raise InputError(f"{path} does not name its groups. Load OrthologousGroups.txt instead.")
     if header := table.header({"group": ["Gene"], "_": ["Non-unique Gene name"]}, "group", "_"):
         origin = "Roary" if "noisolates" in map(plain, header.row.cells) else "Panaroo"
-        names = header.row.cells
-        columns = [at for at, name in enumerate(names) if not is_named(name, _ROARY_COLUMNS)]
-        columns = [at for at in columns if at > header.columns["group"]]
-        return _by_genome(origin, table, header, columns, r"[\t; ]")
+        return _by_genome(origin, table, header, r"[\t; ]")
     hierarchical = {"group": ["HOG"], "family": ["OG"], "clade": ["Gene Tree Parent Clade"]}
     header = table.header(hierarchical, *hierarchical)
     if header or (header := table.header({"group": ["Orthogroup"]}, "group")):
@@ -120,8 +111,7 @@ def _tool_output(table: Table) -> Release | None:
                 "OrthoFinder", path, partial(matrix.read_matrix, table=table, header=counts)
             )
         if not any(is_named(name, MEMBER_NAMES + GENOME_NAMES) for name in header.row.cells):
-            columns = range(max(header.columns.values()) + 1, len(header.row.cells))
-            return _by_genome("OrthoFinder", table, header, list(columns), ",")
+            return _by_genome("OrthoFinder", table, header, ",")
     if any(re.fullmatch(r"OMA\d+", row.cells[0]) and ":" in row.cell(1) for row in rows):
         return Release("OMA standalone", path, partial(read_by_group, table=table))
     if re.match(GROUP_ROW, " ".join(rows[0].filled)) or (
@@ -132,10 +122,8 @@ def _tool_output(table: Table) -> Release | None:
     return None
 
 
-def _by_genome(
-    origin: str, table: Table, header: Header, columns: list[int], between: str
-) -> Release:
-    read = partial(read_by_genome, table=table, header=header, columns=columns, between=between)
+def _by_genome(origin: str, table: Table, header: Header, between: str) -> Release:
+    read = partial(read_by_genome, table=table, header=header, between=between)
     return Release(origin, table.path, read)
 
 

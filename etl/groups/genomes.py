@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import date
+from contextlib import suppress
+from datetime import date, datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +28,7 @@ COLUMNS = {
 _TAXON = re.compile(
     r"(?:(?:ncbi)?taxon[:_]|txid)?(-?\d{1,12}|\d{1,3}(?:[, ]\d{3}){1,3})(?:[.,]00?)?"
 )
+_YEAR_LAST = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d{4}")
 _SEQUENCE_FILE = re.compile(r"\.(faa|fa|fasta|pep|gff3?|gbk)$", re.IGNORECASE)
 
 
@@ -41,26 +43,28 @@ def read_genomes(load: Load, path: Path) -> dict[str, Genome]:
     table = Table(path)
     header = find_header(table) or _without_header(table)
     seen: dict[str, list[tuple[Row, Genome]]] = defaultdict(list)
-    for row in table.rows(header.row):
+    rows = list(table.rows(header.row))
+    spelling = _date_spelling([header.cell(row, "first_released") for row in rows])
+    for row in rows:
         load.read += 1
         is_short = len(row.cells) < len(header.row.filled)
         if (is_short and table.breaks_off_in(row)) or any(row.cells[len(header.row.cells) :]):
             table.reject_ragged(load, row, header.row)
             continue
         try:
-            genome = _genome(header, row)
+            genome = _genome(header, row, spelling)
         except InputError as error:
             table.reject(load, row, str(error).removesuffix("."))
         else:
             seen[header.cell(row, "genome")].append((row, genome))
     genomes = {}
-    for code, rows in seen.items():
-        if len({genome for _, genome in rows}) == 1:
-            genomes[code] = rows[0][1]
+    for code, copies in seen.items():
+        if len({genome for _, genome in copies}) == 1:
+            genomes[code] = copies[0][1]
             load.kept += 1
-            load.duplicate += len(rows) - 1
+            load.duplicate += len(copies) - 1
         else:
-            for row, _ in rows:
+            for row, _ in copies:
                 table.reject(load, row, f"genome {code} has another row, with other content")
     if not seen:
         if load.rejected:
@@ -89,12 +93,24 @@ def _without_header(table: Table) -> Header:
     return Header(Row(0, [""] * width), {"genome": 0, **columns})
 
 
-def _genome(header: Header, row: Row) -> Genome:
+def _date_spelling(cells: list[str]) -> str | None:
+    """How a column writes dates that end in the year, if only one reading fits them all."""
+    dates = [cell for cell in cells if _YEAR_LAST.fullmatch(cell)]
+    fitting = []
+    for spelling in ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y"):
+        with suppress(ValueError):
+            fitting.append((spelling, [datetime.strptime(each, spelling) for each in dates]))
+    return fitting[0][0] if fitting and all(days == fitting[0][1] for _, days in fitting) else None
+
+
+def _genome(header: Header, row: Row, date_spelling: str | None) -> Genome:
     if not header.cell(row, "genome"):
         raise InputError("the genome is missing")
     released = header.cell(row, "first_released")
     if year := re.fullmatch(r"([12]\d{3})(\.0)?", released):
         released = f"{year[1]}-01-01"
+    elif date_spelling and _YEAR_LAST.fullmatch(released):
+        released = datetime.strptime(released, date_spelling).isoformat()
     return Genome(
         taxon_id(header.cell(row, "taxon")),
         header.cell(row, "name") or None,
@@ -152,6 +168,16 @@ def _codes_in_table(names: Iterable[str], table: dict[str, Genome]) -> dict[str,
 
 def _spelling(name: str) -> str:
     return plain(_SEQUENCE_FILE.sub("", name))
+
+
+def note_lookalikes(load: Load, names: Iterable[str]) -> None:
+    """Genomes whose names differ only in letter case or punctuation are mostly one, mistyped."""
+    alike = defaultdict(list)
+    for name in sorted(names):
+        letters = re.sub(r"(?<=\d)[\W_]+(?=\d)", "x", name)  # Strain 1_12 is not strain 11_2.
+        alike[plain(letters)].append(name)
+    if sets := [" and ".join(each) for each in alike.values() if len(each) > 1]:
+        load.notice("genomes", f"these are loaded as different genomes: {listing(sets)}")
 
 
 def numbered(genomes: dict[str, Genome]) -> pa.Table:

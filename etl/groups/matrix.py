@@ -14,8 +14,6 @@ from ..tables import GENOME_NAMES, GROUP_NAMES, Header, Row, Table, is_named
 from .members import genome_columns, is_present
 from .staging import settle_repeated_groups, stage
 
-_TOTALS = ("total", "sum", "grand total")
-_NOT_GENOMES = (*_TOTALS, "description", "desc", "annotation", "function", "name", "notes", "note")
 _GROUP_LIKE = re.compile(
     r"(N\d+\.)?([a-z]*[CKNH]?OG|OMA|PF|K|group|cluster)[_:]?\d+", re.IGNORECASE
 )
@@ -29,7 +27,8 @@ def find_header(table: Table) -> Header | None:
     for above, row in zip(table.top, table.top[1:], strict=False):
         values = [_is_present(cell) for cell in row.cells[1:] if cell]
         is_counts = values and 2 * values.count(None) <= len(values)
-        group = next((at for at in (0, 1) if is_named(above.cell(at), GROUP_NAMES)), None)
+        named = (at for at, name in enumerate(above.cells) if is_named(name, GROUP_NAMES))
+        group = next(named, None)
         if group is not None and len(above.filled) > 1 and (is_counts or not values):
             return Header(above, {"group": group})
         if is_counts and len(above.filled) >= len(row.filled) - 1 and any(above.cells[1:]):
@@ -43,10 +42,13 @@ def find_header(table: Table) -> Header | None:
 def check_orientation(table: Table, header: Header, genomes: Collection[str]) -> None:
     """Refuse a table without a header, or with genomes as rows. `genomes` are those described."""
     at = header.columns["group"]
-    corner, *columns = header.row.cells[at:]
+    columns = header.row.cells.copy()
+    corner = columns.pop(at)
     rows = [row.cell(at) for row in table.top if row.line > header.row.line]
     if len(columns) > len(set(columns)) and None not in map(_is_present, columns):
         raise InputError(f"{table.path} has no header. Add a first row that names the genomes.")
+    if len(rows) > 2 and set(rows) <= {"0", "1"}:
+        raise InputError(f"{table.path} has no column of group ids. Add one, named `group`.")
     if set(rows) & set(genomes) and not set(columns) & set(genomes):
         raise table.on_its_side(f"its rows ({listing(rows, 3)}) are genomes")
     if is_named(corner, GENOME_NAMES):
@@ -59,10 +61,8 @@ def check_orientation(table: Table, header: Header, genomes: Collection[str]) ->
 
 def read_matrix(load: Load, table: Table, header: Header) -> list[str]:
     names = header.row.cells
-    after_group = range(header.columns["group"] + 1, len(names))
-    columns = [at for at in after_group if not is_named(names[at], _NOT_GENOMES)]
-    genomes = genome_columns(table, header.row, columns)
-    columns, width = list(genomes), max(at for at, name in enumerate(names) if name) + 1
+    genomes = genome_columns(table, header)
+    columns, width = list(genomes), header.width
     is_run = columns == list(range(columns[0], columns[-1] + 1))
     rows: list[tuple[int, str, NDArray[np.bool_]]] = []
     for row in table.rows(header.row):
@@ -74,9 +74,7 @@ def read_matrix(load: Load, table: Table, header: Header) -> list[str]:
         cells = (
             row.cells[columns[0] : columns[-1] + 1] if is_run else [row.cells[at] for at in columns]
         )
-        if group.lower() in _TOTALS:
-            load.filtered += 1
-        elif not group:
+        if not group:
             table.reject(load, row, "the group is missing")
         elif (profile := _profile(cells)) is None:
             at = next(at for at in columns if _is_present(row.cells[at]) is None)

@@ -2,35 +2,48 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 
 from ...queries.errors import InputError, listing
 from ...warehouse.loading import Load
-from ..tables import Header, Row, Table
+from ..tables import TOTALS, Header, Table, is_named
 from .staging import batch, settle_repeated_groups, settle_repeated_members
 
+_NOT_GENOMES = (
+    *(*TOTALS, "sum", "index", "Unnamed: 0", "name", "description", "annotation", "function"),
+    *("note", "notes", "remark", "remarks", "comment", "comments"),
+    # Roary's and Panaroo's
+    *("Non-unique Gene name", "No. isolates", "No. sequences", "Avg sequences per isolate", "QC"),
+    *("Genome Fragment", "Order within Fragment"),
+    *("Accessory Fragment", "Accessory Order with Fragment"),
+    *("Min group size nuc", "Max group size nuc", "Avg group size nuc"),
+)
 
-def genome_columns(table: Table, header: Row, columns: Sequence[int]) -> dict[int, str]:
-    """The named ones among these columns, each of which must be a genome of its own."""
-    genomes = {at: header.cells[at] for at in columns if header.cells[at]}
-    place = f"{table.path} line {header.line}"
+
+def genome_columns(table: Table, header: Header) -> dict[int, str]:
+    """The columns that are neither the reader's own, nor remarks, nor an unnamed row index."""
+    names, own = header.row.cells, header.columns.values()
+    columns = [
+        at
+        for at, name in enumerate(names)
+        if at not in own and not is_named(name, _NOT_GENOMES) and (name or at > min(own))
+    ]
+    genomes = {at: names[at] for at in columns if names[at]}
+    place = f"{table.path} line {header.row.line}"
     if repeated := [name for name, count in Counter(genomes.values()).items() if count > 1]:
         raise InputError(f"{place}: several columns are named {listing(repeated)}. Rename them.")
     if not genomes:
         raise InputError(f"{place}: the header names no genome.")
     for at in set(columns) - genomes.keys():
-        if any(row.cell(at) for row in table.top if row.line > header.line):
+        if any(row.cell(at) for row in table.top if row.line > header.row.line):
             raise InputError(f"{place}: column {at + 1} has values but no name. Name its genome.")
     return genomes
 
 
-def read_by_genome(
-    load: Load, table: Table, header: Header, columns: Sequence[int], between: str
-) -> list[str]:
+def read_by_genome(load: Load, table: Table, header: Header, between: str) -> list[str]:
     """A row per group and a column per genome, whose cells list members, `between` them."""
-    genomes = genome_columns(table, header.row, columns)
-    width, split = max(genomes) + 1, re.compile(between).split
+    genomes = genome_columns(table, header)
+    width, split = header.width, re.compile(between).split
     with batch(load, "staged_members") as members, batch(load, "staged_families") as families:
         for row in table.rows(header.row):
             load.read += 1
@@ -101,8 +114,10 @@ def read_singly(load: Load, table: Table, header: Header) -> set[str]:
 def is_present(cell: str) -> bool | None:
     """What a count or a mark says; None if the cell is neither."""
     word = cell.lower()
-    if count := re.fullmatch(r"\+?([0-9]+)(?:[.,]0+)?", word):
+    if count := re.fullmatch(r"\+?([0-9]+)(?:[.,]0+)?(?:e\+?0+)?", word):
         return bool(count[1].strip("0"))
+    if re.fullmatch(r"[1-9][0-9]{0,2}([., '][0-9]{3})+|[1-9]([.,][0-9]+)?e\+?[0-9]+", word):
+        return True
     if word in ("true", "yes", "y", "t", "x", "+", "present"):
         return True
     return False if word in ("", "false", "no", "n", "f", "-", "absent") else None

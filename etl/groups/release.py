@@ -12,7 +12,7 @@ from ...warehouse.loading import Load, Loaded, load_release
 from ...warehouse.progress import progress
 from ..files import says_simulated
 from .accessions import store_accessions, tell_share
-from .genomes import Genome, described, numbered, read_genomes
+from .genomes import Genome, described, note_lookalikes, numbered, read_genomes
 from .hogs import mark_kin
 from .members import place_members
 from .orthoxml import families_as_groups, read_orthoxml
@@ -85,6 +85,7 @@ class Release:
                 place_members(load, self.groups, self.orthoxml)
             else:
                 families_as_groups(load)
+        note_lookalikes(load, genomes)
         return described(load, genomes, self.genomes, table) if self.genomes else genomes
 
     def _store(self, load: Load, genomes: dict[str, Genome]) -> None:

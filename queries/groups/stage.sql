@@ -24,8 +24,5 @@ create temp table staged_nodes (
 -- One row per declared gene, once its species is known as a genome.
 create temp table genes (gene_id varchar, genome varchar, protein varchar);
 
--- One row per pair of the block in hand. Genomes are given where the file's name tells them.
-create temp table pair_block (one varchar, other varchar, one_genome integer, other_genome integer);
-
 -- One row per group and genome in which it is present, in order.
 create temp table staged_presence (group_no integer, genome_no integer, kinship tinyint);
