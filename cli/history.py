@@ -1,4 +1,4 @@
-"""`coverage`, `term-counts`, `trainable`, `diff`, `why`, `timeline` and `conflicts`."""
+"""`coverage`, `diff`, `why` and the other questions about the past."""
 
 import logging
 from dataclasses import asdict
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("phylovault")
 
+Term = Annotated[str, Argument(help="A GO id or name.")]
 Clade = Annotated[str | None, text_option("TAXON", "This clade only: an id or a name.")]
 MinGroups = Annotated[
     int | None, text_option("N", "The groups that make a term trainable. Default: 50.")
@@ -27,7 +28,8 @@ def coverage(
     by: Annotated[
         str | None, text_option("SPLIT", "aspect, evidence-class, iea-source, clade or genome.")
     ] = None,
-    clade: Clade = None,
+    clade: Term = Annotated[str, Argument(help="A GO id or name.")]
+Clade = None,
     rank: Annotated[str | None, text_option("RANK", "For --by clade. Default: phylum.")] = None,
 ) -> None:
     """Count the annotated proteins, groups and terms of each release.
@@ -48,6 +50,14 @@ def term_counts(
     Example: phylovault term-counts GO:0006412
     """
     output.write(warehouse.term_counts(terms or (), **asdict(pin)))
+
+
+def term_groups(term: Term, warehouse: "Warehouse", pin: "Pin", output: Output) -> None:
+    """List the groups that have a term, with their votes.
+
+    Example: phylovault term-groups GO:0006412 --as-of 2013
+    """
+    output.write(warehouse.term_groups(term, **asdict(pin)))
 
 
 def trainable(
@@ -101,7 +111,7 @@ def diff(
 
 def why(
     group: Annotated[str, Argument(help="A group's id.")],
-    term: Annotated[str, Argument(help="A GO id or name.")],
+    term: Term,
     warehouse: "Warehouse",
     pin: "Pin",
     output: Output,
@@ -140,4 +150,4 @@ def conflicts(warehouse: "Warehouse", pin: "Pin", output: Output) -> None:
     output.write(warehouse.conflicts(**asdict(pin)))
 
 
-COMMANDS = (coverage, term_counts, trainable, diff, why, timeline, conflicts)
+COMMANDS = (coverage, term_counts, term_groups, trainable, diff, why, timeline, conflicts)

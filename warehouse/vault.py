@@ -80,6 +80,12 @@ class Warehouse:
 
         return history.term_counts(self, terms, **options)
 
+    def term_groups(self, term: str, **options: Any) -> "pd.DataFrame":
+        """The groups that have a term. See `history.term_groups`."""
+        from . import history
+
+        return history.term_groups(self, term, **options)
+
     def trainable(self, **options: Any) -> "pd.DataFrame":
         """The terms with enough groups. See `history.trainable`."""
         from . import history

@@ -1,22 +1,8 @@
 -- One row per place (a clade, a genome, or '' for everywhere): what one part of a release covers.
-with genome_places as (
-    select genome_no, if(getvariable('split') = 'genome', genome, coalesce(place, '')) as place
-    from _genomes_at(_pinned_day()) g
-    left join taxon_places p on p.taxon is not distinct from g.taxon
-    where not getvariable('by_taxon') or p.place is not null
-),
-seats as not materialized (
+with seats as not materialized (
     select '' as place, group_no from _members_at(_pinned_day()) where getvariable('everywhere')
     union all
     select place, group_no from _members_at(_pinned_day()) join genome_places using (genome_no)
-    where not getvariable('everywhere')
-),
-speakers as not materialized (
-    select '' as place, group_no, seat, protein_key from _member_proteins_at(_pinned_day())
-    where getvariable('everywhere')
-    union all
-    select place, group_no, seat, protein_key
-    from _member_proteins_at(_pinned_day()) join genome_places using (genome_no)
     where not getvariable('everywhere')
 ),
 listed as (
@@ -28,23 +14,11 @@ listed as (
     select distinct place, protein_key from speakers semi join _proteins_at(_pinned_day()) using (protein_key)
     where getvariable('split') = 'genome'
 ),
-counted as not materialized (
-    select protein_key, term_no, taxon from positives where part = getvariable('part')
-),
-placed as not materialized (
-    select '' as place, protein_key, term_no from counted where getvariable('everywhere')
-    union all
-    select place, protein_key, term_no from counted join taxon_places using (taxon)
-    where getvariable('by_taxon') and getvariable('split') <> 'genome'
-    union all
-    select place, protein_key, term_no from counted join speakers using (protein_key)
-    where getvariable('split') = 'genome'
-),
-annotated as materialized (select distinct protein_key from counted),
+in_part as not materialized (select protein_key from annotated where part = getvariable('part')),
 -- Terms that were loaded for groups have no evidence to split by.
 labelled as materialized (
     select distinct group_no from _labels_at(_pinned_day())
-    where votes is not null or getvariable('split') not in ('evidence_class', 'iea_source')
+    where votes is not null or not getvariable('by_evidence')
 ),
 placed_groups as materialized (select place, group_no, count(*) as members from seats group by place, group_no),
 live_terms as (
@@ -52,25 +26,25 @@ live_terms as (
     where not obsolete and not _is_root(term_no)
         and (getvariable('split') <> 'aspect' or aspect = getvariable('part'))
 ),
-direct_terms as (
-    select place, term_no from placed
+cited as (
+    select place, term_no from direct_terms where part = getvariable('part')
     union
     select place, term_no from _given_at(_pinned_day()) join placed_groups using (group_no)
-    where getvariable('split') not in ('evidence_class', 'iea_source')
+    where not getvariable('by_evidence')
 ),
 protein_counts as (
     select
         place,
-        count(annotated.protein_key) filter (listed.protein_key > 0) as proteins_annotated,
-        count(*) filter (listed.protein_key > 0) as proteins,
-        count(annotated.protein_key) filter (listed.protein_key < 0) as others_annotated,
-        count(*) filter (listed.protein_key < 0) as others
-    from listed left join annotated using (protein_key)
+        count(*) filter (protein_key > 0 and is_annotated) as proteins_annotated,
+        count(*) filter (protein_key > 0) as proteins,
+        count(*) filter (protein_key < 0 and is_annotated) as others_annotated,
+        count(*) filter (protein_key < 0) as others
+    from (select *, protein_key in (from in_part) as is_annotated from listed)
     group by place
 ),
 member_counts as (
     select place, count(*) as members_annotated
-    from (select distinct place, group_no, seat from speakers semi join annotated using (protein_key))
+    from (select distinct place, group_no, seat from speakers semi join in_part using (protein_key))
     group by place
 ),
 group_counts as (
@@ -80,17 +54,18 @@ group_counts as (
 ),
 term_counts as (
     select place, count(distinct label_no) as terms_annotated
-    from direct_terms
-    join vault.main._implied_at(_pinned_day()) using (term_no)
+    from vault.main._implied_at(_pinned_day())
+    join cited using (term_no)
     semi join live_terms using (label_no)
     group by place
 )
 select
     _pinned_day() as date,
     getvariable('part') || place as slice,
-    coalesce(columns([
-        'proteins_annotated', 'proteins', 'others_annotated', 'others'
-    ]), 0)::bigint,
+    coalesce(proteins_annotated, 0) as proteins_annotated,
+    coalesce(proteins, 0) as proteins,
+    coalesce(others_annotated, 0) as others_annotated,
+    coalesce(others, 0) as others,
     coalesce(members_annotated, 0) as members_annotated,
     coalesce(members, 0)::bigint as members,
     coalesce(groups_annotated, 0) as groups_annotated,

@@ -1,6 +1,5 @@
 -- One row per part that is counted on its own: an aspect, a kind of evidence, or '' for the whole.
-select distinct part from positives
-where getvariable('split') in ('evidence_class', 'iea_source') and part is not null
+select distinct part from direct_terms where getvariable('by_evidence') and part is not null
 union all
 select unnest(['C', 'F', 'P']) where getvariable('split') = 'aspect'
 union all

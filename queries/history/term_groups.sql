@@ -1,4 +1,6 @@
--- One row per term that a group has at the pinned day: how many do.
-select _pinned_day() as date, term_no, count(*) as groups
+-- One row per group that has the one term in `labels`, the most votes first.
+select group_id, _go_id(term_no) as term, votes, voters, given
 from _group_terms_at(_pinned_day())
-group by term_no
+join _groups_at(_pinned_day()) using (group_no)
+where term_no = getvariable('labels')[1]
+order by votes desc nulls last, group_no

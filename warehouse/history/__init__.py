@@ -1,7 +1,7 @@
 """Questions about the past: coverage, differences and their causes, votes and timelines."""
 
 from .changes import CAUSES, diff, diff_story
-from .covered import coverage, term_counts, trainable
+from .covered import coverage, term_counts, term_groups, trainable
 from .named_queries import library, named_query, run_query
 from .timelines import timeline
 from .votes import conflicts, why
@@ -16,6 +16,7 @@ __all__ = [
     "named_query",
     "run_query",
     "term_counts",
+    "term_groups",
     "timeline",
     "trainable",
     "why",

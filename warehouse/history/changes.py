@@ -12,6 +12,7 @@ from ..progress import progress
 from ..session import Pin, Session, choice
 from ..vault import Warehouse
 from .answers import Answers, answering
+from .lookup import require_groups
 
 LEVELS = ("proteins", "groups", "annotations")
 CAUSES = (
@@ -88,8 +89,8 @@ def _days(answers: Answers, before: When, after: When, level: str) -> tuple[date
         raise WarehouseError(
             f"no annotation release is as early as {before}. See `phylovault releases`."
         )
-    if level == "groups" and "groups" not in in_force:
-        raise WarehouseError("no groups are loaded. Run `load oma`, `load groups` or `sync`.")
+    if level == "groups":
+        require_groups(session)
     if level != "annotations":
         if "go" not in in_force:
             raise WarehouseError("comparing terms needs an ontology. Run `load go`.")
@@ -105,6 +106,7 @@ def _find_changes(session: Session, level: str, before: date, after: date) -> No
     sources = [session.releases_in_force(day) for day in (before, after)]
     go, groups = ([each.get(name, {}).get("date") for each in sources] for name in ("go", "groups"))
     session.run("history/diff_setup")
+    session.run("history/joins_as_written")
     # One source moves at each step, so that each change has one step to blame.
     for state, day, ontology in (
         ("before", before, go[0]),

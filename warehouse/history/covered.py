@@ -11,7 +11,7 @@ from ...queries.errors import InputError, WarehouseError, suggest
 from ..session import Pin, Session, choice
 from ..vault import Warehouse
 from .answers import Answers, answering
-from .terms import label_term
+from .lookup import label_term, require_groups
 
 SPLITS = ("aspect", "evidence_class", "iea_source", "clade", "genome")
 _DOMAIN = ["domain", "superkingdom"]  # NCBI renamed this rank in 2025.
@@ -41,13 +41,16 @@ def coverage(
         everywhere = not by_taxon and split != "genome"
         session.set(split=split, clade=root, ranks=ranks, taxonomy_day=session.day)
         session.set(by_taxon=by_taxon, everywhere=everywhere, part="")
+        session.set(by_evidence=split in ("evidence_class", "iea_source"))
 
         @cache
-        def place_taxa() -> None:
+        def prepare() -> None:
             session.run("history/coverage_places" if by_taxon else "history/coverage_no_places")
+            session.run("history/coverage_views")
+            session.run("history/joins_as_written")
 
         def count() -> pa.Table:
-            place_taxa()
+            prepare()
             session.run("history/coverage_stage")
             parts = [part for (part,) in session.rows("history/coverage_parts")]
             tables = []
@@ -104,17 +107,27 @@ def trainable(
         )
 
 
+def term_groups(warehouse: Warehouse, term: str, **options: Any) -> pd.DataFrame:
+    """One row per group that has a term. It reads only the annotations that bear on the term."""
+    with warehouse.read(Pin(**options)) as session:
+        require_groups(session)
+        session.set(labels=[label_term(session, term)])
+        session.run("history/only_labels")
+        session.run("history/only_rows_on_labels")
+        return session.frame("history/term_groups")
+
+
 def _count_groups(answers: Answers, labels: list[int]) -> None:
     """Fill `counts` for these terms, or for all."""
     session = answers.session
-    if "groups" not in session.releases_in_force():
-        raise WarehouseError("no groups are loaded. Run `load oma`, `load groups` or `sync`.")
+    require_groups(session)
     session.set(labels=labels)
-    if labels:
-        session.run("history/only_labels")
-    counts = answers.by_release(
-        "Counting each term's groups",
-        ("term groups", labels),
-        lambda: session.arrow("history/term_groups"),
-    )
+    session.run("history/only_labels" if labels else "history/joins_as_written")
+
+    def count() -> pa.Table:
+        if labels:
+            session.run("history/only_rows_on_labels")
+        return session.arrow("history/count_groups")
+
+    counts = answers.by_release("Counting each term's groups", ("term groups", labels), count)
     session.db.register("counts", counts)

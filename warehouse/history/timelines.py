@@ -7,7 +7,7 @@ import pandas as pd
 from ...queries.errors import InputError
 from ..session import Session
 from ..vault import Warehouse
-from .terms import known_term
+from .lookup import known_term
 
 
 def timeline(warehouse: Warehouse, subject: str) -> pd.DataFrame:

@@ -4,10 +4,9 @@ from typing import Any
 
 import pandas as pd
 
-from ...queries.errors import InputError, WarehouseError, suggest
-from ..session import Pin, Session
+from ..session import Pin
 from ..vault import Warehouse
-from .terms import go_id, label_term
+from .lookup import find_group, go_id, label_term
 
 
 def why(warehouse: Warehouse, group: str | int, term: str, **options: Any) -> pd.DataFrame:
@@ -16,7 +15,7 @@ def why(warehouse: Warehouse, group: str | int, term: str, **options: Any) -> pd
     `votes`, `voters` and `has_term` repeat the outcome, and `attrs["verdict"]` words it.
     """
     with warehouse.read(Pin(**options)) as session:
-        group_no, term_no = _group_no(session, str(group).strip()), label_term(session, term)
+        group_no, term_no = find_group(session, str(group).strip()), label_term(session, term)
         session.set(group_no=group_no, term_no=term_no, labels=[term_no])
         session.run("history/only_group")
         session.run("history/only_labels")
@@ -37,14 +36,3 @@ def conflicts(warehouse: Warehouse, **options: Any) -> pd.DataFrame:
     """One row per pair of a NOT annotation and a positive one that it cancels."""
     with warehouse.read(Pin(**options)) as session:
         return session.frame("history/conflicts")
-
-
-def _group_no(session: Session, group: str) -> int:
-    if found := session.rows("history/find_group", id=group):
-        return found[0][0]
-    if not (release := session.releases_in_force().get("groups")):
-        raise WarehouseError("no groups are loaded. Run `load oma`, `load groups` or `sync`.")
-    similar = [name for (name,) in session.rows("history/similar_groups", id=group)]
-    raise InputError(
-        f"the groups release of {release['date']} has no group {group!r}. {suggest(group, similar)}"
-    )

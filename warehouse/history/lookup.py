@@ -1,8 +1,9 @@
-"""Find a term by its id or its name."""
+"""Find the term or the group that a user names."""
 
 import logging
+from datetime import date
 
-from ...queries.errors import InputError, listing, suggest
+from ...queries.errors import InputError, WarehouseError, listing, suggest
 from ..session import Session
 
 log = logging.getLogger("phylovault")
@@ -40,3 +41,20 @@ def _find(session: Session, text: str) -> tuple[int, int | None, bool]:
     is_id = any(map(str.isdigit, text)) and " " not in text.strip()
     hint = "An id looks like GO:0006412." if is_id or not names else suggest(text, names)
     raise InputError(f"no release holds the term {text!r}. {hint}")
+
+
+def require_groups(session: Session) -> date:
+    """The date of the groups release in force."""
+    if release := session.releases_in_force().get("groups"):
+        return release["date"]
+    raise WarehouseError("no groups are loaded. Run `load oma`, `load groups` or `sync`.")
+
+
+def find_group(session: Session, group: str) -> int:
+    if found := session.rows("history/find_group", id=group):
+        return found[0][0]
+    release = require_groups(session)
+    similar = [name for (name,) in session.rows("history/similar_groups", id=group)]
+    raise InputError(
+        f"the groups release of {release} has no group {group!r}. {suggest(group, similar)}"
+    )

@@ -1,0 +1,3 @@
+-- DuckDB underestimates the rows that an interval's filter keeps, and then builds its hash tables
+-- on the annotations. The rules name their large side first, which suits a whole release.
+set disabled_optimizers = 'join_order,build_side_probe_side'
