@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .cafa import smin as smin
     from .calibration import PrecisionCalibrator as PrecisionCalibrator
     from .calibration import realised_precision as realised_precision
+    from .ensemble import StackedEnsemble as StackedEnsemble
     from .estimator import TermScorer as TermScorer
     from .explaining import genome_effects as genome_effects
     from .explaining import similar_profiles as similar_profiles
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
 _NAMES_BY_MODULE = {
     "cafa": ["fmax", "smin"],
     "calibration": ["PrecisionCalibrator", "realised_precision"],
+    "ensemble": ["StackedEnsemble"],
     "estimator": ["TermScorer"],
     "explaining": ["genome_effects", "similar_profiles", "term_associations"],
     "forest": ["HierarchicalForest"],

@@ -5,8 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from .ensemble import StackedEnsemble
 from .estimator import TermScorer
 from .forest import HierarchicalForest
+
+MODELS = {model.kind: model for model in (HierarchicalForest, StackedEnsemble)}
 
 
 def make_model(
@@ -18,9 +21,9 @@ def make_model(
     seed: int | None = None,
     threads: int | None = None,
 ) -> TermScorer:
-    """An unfitted model: "forest", the paper's."""
-    _check_kind(kind)
-    return HierarchicalForest(trees, term_weights=term_weights, random_state=seed, n_jobs=threads)
+    """An unfitted model: "forest", the paper's, or "best", which also needs the `edges`."""
+    model = _model_class(kind)(trees, term_weights=term_weights, random_state=seed, n_jobs=threads)
+    return model.set_params(edges=edges) if isinstance(model, StackedEnsemble) else model
 
 
 def restore_model(
@@ -30,10 +33,10 @@ def restore_model(
 
     It has no `oob_scores_`: store those beside the arrays.
     """
-    _check_kind(kind)
-    return HierarchicalForest.from_arrays(arrays, X, Y).set_params(n_jobs=threads)
+    return _model_class(kind).from_arrays(arrays, X, Y).set_params(n_jobs=threads)
 
 
-def _check_kind(kind: str) -> None:
-    if kind != "forest":
-        raise ValueError(f"There is no model {kind!r}. Choose 'forest'.")
+def _model_class(kind: str) -> type[HierarchicalForest | StackedEnsemble]:
+    if kind not in MODELS:
+        raise ValueError(f"There is no model {kind!r}. Choose {' or '.join(MODELS)}.")
+    return MODELS[kind]

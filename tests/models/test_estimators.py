@@ -14,7 +14,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import cross_val_predict
 
 X, Y, EDGES = simulate()
-KINDS = ["forest"]
+KINDS = ["forest", "best"]
 
 
 def model(kind, **settings):

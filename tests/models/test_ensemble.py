@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+from model_data import simulate
+from phylovault.models import (
+    cross_validated_scores,
+    grouped_folds,
+    make_model,
+    mean_auprc,
+    ridge,
+)
+from phylovault.models.views import learn_views, similarity
+
+X, Y, EDGES = simulate(90, noise=0.2)
+X[1] = X[2] = X[0]
+PACKED = np.packbits(X, axis=1)
+VIEWS = learn_views(PACKED, X.shape[1])
+
+
+def fit():
+    return ridge.fit_ridge(VIEWS, PACKED, Y, map, lambda share: None)
+
+
+def plain_ridge(known, row):
+    """Solve afresh on the rows `known`, around the mean of the other profiles."""
+    features = VIEWS.features(PACKED)
+    kernel = similarity(features, features).astype(float)
+    by_profile = np.vstack([Y[:3].mean(axis=0), Y[3:]])
+    mean = np.delete(by_profile, max(row - 2, 0), axis=0).mean(axis=0)
+    system = kernel[np.ix_(known, known)] + ridge.PENALTY * np.eye(len(known))
+    return mean + kernel[row, known] @ np.linalg.solve(system, Y[known] - mean)
+
+
+def test_left_out_scores_equal_those_of_refitting(monkeypatch):
+    monkeypatch.setattr(ridge, "PANEL", 25)
+    _, left_out = fit()
+    rows = np.arange(len(X))
+    for row in 3, 40, 89:
+        expected = plain_ridge(np.delete(rows, row), row)
+        np.testing.assert_allclose(left_out.scores[row], expected, atol=1e-4)
+    assert left_out.twins.tolist() == [0, 1, 2]
+    np.testing.assert_allclose(left_out.scores[1], plain_ridge(rows[3:], 1), atol=1e-4)
+    expected = plain_ridge(np.delete(rows, 1), 1)
+    np.testing.assert_allclose(left_out.twin_scores[1], expected, atol=1e-4)
+
+
+def test_a_large_snapshot_is_cut_and_each_profile_finds_its_part(monkeypatch):
+    monkeypatch.setattr(ridge, "MAX_PART", 22)
+    monkeypatch.setattr(ridge, "PANEL", 10)
+    model, _ = fit()
+    assert np.bincount(model.parts).tolist() == [22] * 4
+    # At a training profile of its own, ridge scores its labels minus penalty × coefficients.
+    single = model.first_rows > 0
+    rows = model.first_rows[single]
+    scores = ridge.predict_ridge(model, VIEWS, PACKED, PACKED[rows], map)
+    expected = Y[rows] - ridge.PENALTY * model.coefficients[single]
+    np.testing.assert_allclose(scores, expected, atol=0.005)
+
+
+def test_identical_profiles_do_not_betray_their_own_labels():
+    random = np.random.default_rng(0)
+    profiles, labels = X[random.integers(90, size=900)], random.random((900, 12)) < 0.3
+    scores = make_model("best", trees=30, seed=0).fit(profiles, labels).oob_scores_
+    assert mean_auprc(labels, scores) < labels.mean() + 0.03
+
+
+def test_the_ensemble_beats_the_forest():
+    profiles, labels, edges = simulate(600, 80, noise=0.33)
+    folds = grouped_folds(profiles, None, 2)
+    models = (make_model(kind, trees=100, edges=edges, seed=0) for kind in ("forest", "best"))
+    forest, best = (cross_validated_scores(model, profiles, labels, folds) for model in models)
+    assert mean_auprc(labels, best) > mean_auprc(labels, forest)
+
+
+def test_an_unknown_model_is_named():
+    with pytest.raises(ValueError, match="Choose forest or best"):
+        make_model("svm")
