@@ -46,7 +46,6 @@ class AnnotationStage:
     def add_rows(
         self,
         subjects: pa.Table,
-        *,
         subject: Numbers,
         term_no: Numbers,
         support: Numbers,
@@ -89,7 +88,9 @@ class AnnotationStage:
                     staged_proteins=self._proteins.between(low, high),
                 )
                 load.set_state("annotation_dates", sql_text("load/annotation_dates"), within)
-                load.set_state("proteins", sql_text("load/proteins"), within)
+                self._db.execute(sql_text("load/unsettled_proteins").format(within=within))
+                unsettled = f"{within} and protein_key in (from unsettled_proteins)"
+                load.set_state("proteins", sql_text("load/proteins"), unsettled)
                 advance(1)
         used = np.flatnonzero(uses)
         self._register(

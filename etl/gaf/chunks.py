@@ -1,34 +1,31 @@
 """A file as chunks of whole lines, decompressed in the background while the last is scanned."""
 
-from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from itertools import repeat, takewhile
 from pathlib import Path
 
+from ..background import map_ahead
 from ..files import LONGEST_LINE, open_bytes, too_long, truncated
 from .scanner import FEWEST_COLUMNS
 
 CHUNK_BYTES = 2**21
-_CHUNKS_AHEAD = 32
+_CHUNKS_AHEAD = 16
 
 
 def gaf_chunks(path: Path) -> Iterator[bytes]:
     """Valid UTF-8 in which every line, the last too, ends with a line feed alone."""
-    with open_bytes(path) as stream, ThreadPoolExecutor(1) as reader:
+    with open_bytes(path) as stream:
 
-        def read() -> bytes:
+        def read(_: object) -> bytes:
             chunk, rest = stream.read(CHUNK_BYTES), stream.readline(LONGEST_LINE)
             if len(rest) == LONGEST_LINE:
                 raise too_long(path)
             return _plain(chunk + rest)
 
-        ahead = deque(reader.submit(read) for _ in range(_CHUNKS_AHEAD))
-        try:
-            while chunk := ahead.popleft().result():
-                ahead.append(reader.submit(read))
+        with closing(map_ahead(read, repeat(None), threads=1, ahead=_CHUNKS_AHEAD)) as chunks:
+            for chunk in takewhile(bool, chunks):
                 yield chunk if chunk.endswith(b"\n") else _completed(path, chunk)
-        finally:
-            reader.shutdown(cancel_futures=True)
 
 
 def _plain(chunk: bytes) -> bytes:

@@ -1,84 +1,103 @@
-"""Number distinct records exactly, so that only the distinct ones ever become strings.
-
-A record is some fields, each ended by a tab, padded with zeros to whole words. The scanner writes
-one at the end of `text`, and `intern` either keeps it there or finds its twin.
-"""
+"""Number distinct records exactly, so that only the distinct ones ever become strings."""
 
 from typing import Any, NamedTuple
 
-import numba
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from .words import load_word, store_word
+from .words import (
+    BLOCK,
+    copy,
+    equal,
+    inlined,
+    kernel,
+    load_word,
+    lowest_bit,
+    prefetch,
+    separators,
+    store_word,
+)
 
 TAB = 9
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
-
-# Without reference counting, which would cost more than the work itself.
-kernel: Any = numba.njit(cache=True, nogil=True, _nrt=False)
-inlined: Any = numba.njit(cache=True, nogil=True, _nrt=False, forceinline=True)
+_AHEAD = 8  # Records between one step of fetching a twin from memory and the next.
 
 
 class Records(NamedTuple):
+    """A record is some fields, each ended by a tab, padded with zeros to whole words."""
+
     text: NDArray[np.uint8]
     starts: NDArray[np.int64]  # of each record in `text`, and of the free space after the last
-    slots: NDArray[np.uint64]  # open addressing: half a hash above a record's number plus one
-    state: NDArray[np.int64]  # the number of records, and the number last returned
+
+
+def new_records(most_records: int, most_bytes: int) -> Records:
+    records = Records(np.empty(most_bytes, np.uint8), np.empty(most_records + 1, np.int64))
+    records.starts[0] = 0
+    return records
 
 
 @inlined
-def free_space(records: Records) -> int:
-    return records.starts[records.state[0]]
-
-
-@inlined
-def append(records: Records, end: int, data: NDArray[np.uint8], start: int, stop: int) -> int:
+def add_field(records: Records, end: int, data: NDArray[np.uint8], start: int, stop: int) -> int:
     """Write `data[start:stop]` and a tab at `end`, and return the new end."""
     length = max(stop - start, 0)
-    for offset in range(0, length, 8):
-        store_word(records.text, end + offset, load_word(data, start + offset))
-    records.text[end + length] = TAB
+    copy(records.text, end, data, start, length)
+    store_word(records.text, end + length, np.uint64(TAB))
     return end + length + 1
 
 
 @inlined
-def _equals(records: Records, number: int, start: int, size: int) -> bool:
-    other = records.starts[number]
-    if records.starts[number + 1] - other != size:
-        return False
-    difference = np.uint64(0)
-    for at in range(0, size, 8):
-        difference |= load_word(records.text, other + at) ^ load_word(records.text, start + at)
-    return difference == 0
+def end_record(records: Records, number: int, end: int) -> None:
+    """`add_field` has already written the padding."""
+    records.starts[number + 1] = (end + 7) & ~7
+
+
+@kernel
+def _intern(
+    new: Records, known: Records, count: int, slots: NDArray[np.uint64], numbers: NDArray[np.uint32]
+) -> int:
+    """Fill `numbers` for the new records, adding to the `count` known ones. Returns that count.
+
+    A slot holds half a hash above a record's number plus one. Until it is known, a new record's
+    place in `numbers` holds its own half hash.
+    """
+    for row in range(len(numbers)):
+        mixed = np.uint64(0)
+        for at in range(new.starts[row], new.starts[row + 1], 8):
+            mixed = (mixed ^ (mixed >> _HALF) ^ load_word(new.text, at)) * _MIX
+        numbers[row] = (mixed ^ (mixed >> _HALF)) * _MIX >> _HALF
+    mask = len(slots) - 1
+    for row in range(len(numbers)):
+        if row + 3 * _AHEAD < len(numbers):
+            # Slot, start and text each miss the cache, so each is asked for well before its turn.
+            prefetch(slots, np.int64(numbers[row + 3 * _AHEAD] & mask))
+            prefetch(known.starts, _number(slots[numbers[row + 2 * _AHEAD] & mask]))
+            likely = known.starts[max(_number(slots[numbers[row + _AHEAD] & mask]), 0)]
+            prefetch(known.text, likely)
+            prefetch(known.text, likely + 56)
+        tag, start = np.uint64(numbers[row]), new.starts[row]
+        size, slot = new.starts[row + 1] - start, np.int64(tag) & mask
+        while slots[slot]:
+            if slots[slot] >> _HALF == tag:
+                other = known.starts[_number(slots[slot])]
+                if known.starts[_number(slots[slot]) + 1] - other == size and equal(
+                    new.text, start, known.text, other, size
+                ):
+                    break
+            slot = (slot + 1) & mask
+        if not slots[slot]:
+            copy(known.text, known.starts[count], new.text, start, size)
+            known.starts[count + 1] = known.starts[count] + size
+            count += 1
+            slots[slot] = tag << _HALF | np.uint64(count)
+        numbers[row] = _number(slots[slot])
+    return count
 
 
 @inlined
-def intern(records: Records, end: int) -> int:
-    """The number of the record that was written from the free space up to `end`."""
-    text, starts, slots, state = records
-    count, start = state[0], free_space(records)
-    store_word(text, end, np.uint64(0))
-    size = (end - start + 7) & ~7
-    if count and _equals(records, state[1], start, size):  # Sorted files repeat themselves.
-        return state[1]
-    mixed = np.uint64(0)
-    for at in range(start, start + size, 8):
-        mixed = (mixed ^ (mixed >> _HALF) ^ load_word(text, at)) * _MIX
-    tag = (mixed ^ (mixed >> _HALF)) * _MIX >> _HALF
-    slot = np.int64(tag) & (len(slots) - 1)
-    while slots[slot]:
-        number = np.int64(np.uint32(slots[slot])) - 1
-        if slots[slot] >> _HALF == tag and _equals(records, number, start, size):
-            state[1] = number
-            return int(number)
-        slot = (slot + 1) & (len(slots) - 1)
-    slots[slot] = tag << _HALF | np.uint64(count + 1)
-    starts[count + 1] = start + size
-    state[0], state[1] = count + 1, count
-    return count
+def _number(entry: np.uint64) -> Any:
+    return np.int64(np.uint32(entry)) - 1
 
 
 @kernel
@@ -92,47 +111,55 @@ def _rehash(old: NDArray[np.uint64], new: NDArray[np.uint64]) -> None:
 
 
 class Interner:
-    """Owns the arrays of `Records`, since the compiled code allocates nothing."""
+    """The distinct records seen so far. It owns the arrays, as compiled code allocates nothing."""
 
     def __init__(self, fields: tuple[str, ...]) -> None:
-        self.fields = fields
-        self.records = Records(
-            np.zeros(0, np.uint8), np.zeros(1, np.int64), np.zeros(1, np.uint64), np.zeros(2, int)
-        )
-
-    def __len__(self) -> int:
-        return int(self.records.state[0])
+        self._fields = fields
+        self._known, self._count = new_records(0, 0), 0
+        self._slots = np.zeros(1, np.uint64)
 
     @property
     def size(self) -> int:
-        return int(self.records.starts[len(self)])
+        return int(self._known.starts[self._count])
 
-    def reserve(self, more_records: int, more_bytes: int) -> Records:
-        text, starts, slots, state = self.records
-        count = len(self) + more_records
-        if 2 * count > len(slots):
-            slots = np.zeros(1 << (2 * count).bit_length(), np.uint64)
-            _rehash(self.records.slots, slots)
-        text = _grown(text, self.size, self.size + more_bytes)
-        self.records = Records(text, _grown(starts, len(self) + 1, count + 1), slots, state)
-        return self.records
+    def numbers(self, records: Records, count: int) -> NDArray[np.int32]:
+        """The number of each of the first `count` records."""
+        most = self._count + count
+        if 2 * most > len(self._slots):
+            old, self._slots = self._slots, np.zeros(1 << (2 * most).bit_length(), np.uint64)
+            _rehash(old, self._slots)
+        self._known = Records(
+            _grown(self._known.text, self.size, self.size + int(records.starts[count]) + BLOCK),
+            _grown(self._known.starts, self._count + 1, most + 1),
+        )
+        numbers = np.empty(count, np.uint32)
+        self._count = _intern(records, self._known, self._count, self._slots, numbers)
+        return numbers.view(np.int32)
 
     def take(self) -> pa.Table:
         """The records as columns, in the order of their numbers. Leaves the interner empty."""
-        text = self.records.text[: self.size]
-        width = len(self.fields)
+        width = len(self._fields)
         # A string array in which fields alternate with the gaps between them needs no copy.
-        bounds = np.empty((len(self), width, 2), np.int64)
-        bounds[:, :, 1] = np.flatnonzero(text == TAB).reshape(-1, width)
-        bounds[:, 1:, 0] = bounds[:, :-1, 1] + 1
-        bounds[:, 0, 0] = self.records.starts[: len(self)]
-        pieces = pa.LargeStringArray.from_buffers(
-            max(bounds.size - 1, 0), pa.py_buffer(bounds), pa.py_buffer(text)
-        )
-        columns = [pieces.take(np.arange(2 * i, bounds.size, 2 * width)) for i in range(width)]
-        self.records.slots[:] = 0
-        self.records.state[:] = 0
-        return pa.table(columns, self.fields)
+        bounds = np.zeros(2 * width * self._count + 1, np.int64)
+        _find_fields(self._known, width, bounds)
+        text = pa.py_buffer(self._known.text)
+        pieces = pa.LargeStringArray.from_buffers(len(bounds) - 1, pa.py_buffer(bounds), text)
+        columns = [pieces.take(np.arange(2 * i, len(pieces), 2 * width)) for i in range(width)]
+        self._slots[:], self._count = 0, 0
+        return pa.table(columns, self._fields)
+
+
+@kernel
+def _find_fields(records: Records, width: int, bounds: NDArray[np.int64]) -> None:
+    """The start and the stop of each field, and then the end of all."""
+    for number in range(len(bounds) // (2 * width)):
+        at = records.starts[number]
+        for place in range(2 * width * number, 2 * width * (number + 1), 2):
+            bounds[place] = at
+            while not separators(records.text, at):
+                at += BLOCK
+            at += lowest_bit(separators(records.text, at)) + 1
+            bounds[place + 1], bounds[place + 2] = at - 1, at
 
 
 def _grown(array: NDArray[Any], used: int, needed: int) -> NDArray[Any]:

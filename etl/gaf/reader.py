@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...warehouse.annotations import AnnotationStage
+from ...warehouse.connection import threads_of
 from ...warehouse.loading import Load
+from ..background import map_ahead
 from . import scanner
 from .interner import Interner
-from .words import BLOCK
 
 ROWS_PER_BATCH = 2**22
 SUPPORT_BYTES_PER_BATCH = 2**28
@@ -37,15 +38,21 @@ class Reader:
         self._subjects = Interner(scanner.SUBJECT_FIELDS)
         self._supports = Interner(scanner.SUPPORT_FIELDS)
         self._aspects = np.zeros(10**7, np.uint8)
-        self._rows: list[NDArray[np.int32]] = []
+        self._rows: list[tuple[NDArray[np.int32], ...]] = []
+        self._n_rows = 0
 
     def read(self, path: Path, chunks: Iterable[bytes]) -> None:
         first_line = 1
-        for chunk in chunks:
-            first_line += self._scan(path, chunk, first_line)
+        threads = threads_of(self.load.db)
+
+        def scan(chunk: bytes) -> tuple[bytes, scanner.Scanned]:
+            return chunk, scanner.scan(chunk, self._scope)
+
+        for chunk, found in map_ahead(scan, chunks, threads=threads, ahead=2 * threads):
+            first_line += self._gather(path, chunk, found, first_line)
             if self.load.rejected == self.load.read > _HOPELESS_ROWS:
                 self.load.check_rows([path], skip_bad_rows=True)
-            if sum(map(len, self._rows)) >= ROWS_PER_BATCH:
+            if self._n_rows >= ROWS_PER_BATCH:
                 self._hand_over_rows()
                 if self._supports.size >= SUPPORT_BYTES_PER_BATCH:
                     self.stage.add_supports(self._supports.take())
@@ -63,39 +70,28 @@ class Reader:
                 "know their taxon",
             )
 
-    def _scan(self, path: Path, chunk: bytes, first_line: int) -> int:
-        most_rows = len(chunk) // scanner.SHORTEST_ROW + 1
-        rows = np.empty((most_rows, len(scanner.ROW_FIELDS)), np.int32)
-        faults = np.empty((len(chunk) // 2 + 1, 4), np.int64)
-        tally = np.zeros(5, np.int64)
-        # A record is no longer than its row, plus its padding.
-        room = (most_rows, len(chunk) + 16 * most_rows + BLOCK)
-        scanner.scan(
-            np.frombuffer(chunk + bytes(BLOCK), np.uint8),
-            self._subjects.reserve(*room),
-            self._supports.reserve(*room),
-            self._scope,
-            self._aspects,
-            np.empty(scanner.MOST_COLUMNS + 1, np.int64),
-            rows,
-            faults,
-            tally,
-        )
-        kept, lines, rejected, filtered, unknown_taxa = tally.tolist()
-        self._rows.append(rows[:kept].copy())
+    def _gather(self, path: Path, chunk: bytes, found: scanner.Scanned, first_line: int) -> int:
+        """Take in a scanned chunk, and return its number of lines."""
+        kept, subjects, lines, rejected, filtered, unknown_taxa = found.tally.tolist()
+        subject, term_no, taxon, date, aspect = found.rows[:kept].T.copy()
+        np.maximum.at(self._aspects, term_no, aspect.astype(np.uint8))
+        subject = self._subjects.numbers(found.subjects, subjects)[subject]
+        support = self._supports.numbers(found.supports, kept)
+        self._rows.append((subject, term_no, support, taxon, date))
+        self._n_rows += kept
         self._unknown_taxa += unknown_taxa
         self.load.read += kept + rejected + filtered
         self.load.filtered += filtered
-        for line, outcome, start, stop in faults[:rejected].tolist():
+        for line, outcome, start, stop in found.faults[:rejected].tolist():
             text = chunk[start:stop].decode()
             self.load.reject(path, first_line + line, _reason(outcome, text), text)
         return lines
 
     def _hand_over_rows(self) -> None:
-        if len(self._subjects):
-            columns = dict(zip(scanner.ROW_FIELDS, np.concatenate(self._rows).T, strict=True))
-            self.stage.add_rows(self._subjects.take(), **columns)
-        self._rows.clear()
+        if self._n_rows:
+            columns = map(np.concatenate, zip(*self._rows, strict=True))
+            self.stage.add_rows(self._subjects.take(), *columns)
+        self._rows, self._n_rows = [], 0
 
 
 def _scope(load: Load) -> NDArray[np.uint8]:

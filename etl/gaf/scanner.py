@@ -1,14 +1,16 @@
 """The compiled GAF scanner: lines of text in, rows of integers out.
 
 A general CSV reader cannot give line numbers for ragged rows, and would build seventeen strings a
-row. This builds none: the protein's fields and the annotation's support are each interned whole.
+row. This builds none: the protein's fields, and the annotation's support, become one record each.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .interner import TAB, Records, append, free_space, inlined, intern, kernel
-from .words import BLOCK, lowest_bit, separators
+from .interner import TAB, Records, add_field, end_record, new_records
+from .words import BLOCK, equal, inlined, kernel, lowest_bit, separators
 
 Bytes = NDArray[np.uint8]
 Numbers = NDArray[np.int64]
@@ -25,14 +27,14 @@ SUPPORT_FIELDS = (
     *("qualifier", "reference", "evidence", "with_from", "interacting_taxon"),
     *("assigned_by", "extension", "isoform", "id_suffix"),
 )
-ROW_FIELDS = ("subject", "term_no", "support", "taxon", "date")
+ROW_FIELDS = ("subject", "term_no", "taxon", "date", "aspect")
 
 # What became of a line. Each outcome from BAD_COLUMNS on is a fault.
 (
     KEPT, SKIPPED, OUT_OF_SCOPE, BAD_COLUMNS, BAD_TAXON, BAD_TERM, BAD_ID, BAD_EVIDENCE, BAD_DATE,
 ) = range(9)  # fmt: skip
-# Places in the tally, which counts within one call.
-ROWS, LINES, FAULTS, FILTERED, UNKNOWN_TAXA = range(5)
+# Places in the tally.
+ROWS, SUBJECTS, LINES, FAULTS, FILTERED, UNKNOWN_TAXA = range(6)
 # A taxon's entry in the scope.
 UNKNOWN, INSIDE, OUTSIDE = range(3)
 
@@ -41,39 +43,50 @@ _LOWER_CASE = 32
 _UNIPROT, _GO, _IEA = (np.frombuffer(word, np.uint8) for word in (b"uniprot", b"go", b"iea"))
 
 
-@kernel
-def scan(
-    data: Bytes,
-    subjects: Records,
-    supports: Records,
-    scope: Bytes,
-    aspects: Bytes,
-    cuts: Numbers,
-    rows: NDArray[np.int32],
-    faults: Numbers,
-    tally: Numbers,
-) -> None:
-    """Scan whole lines, followed by a block of padding.
+class Scanned(NamedTuple):
+    """What one chunk of lines holds. `tally` says how much of each array is filled."""
 
-    Fills `rows` by ROW_FIELDS, `faults` with (line, outcome, start, stop), and `aspects` by term.
-    `cuts` is room for the positions of the separators around one line's columns.
-    """
+    rows: NDArray[np.int32]  # by ROW_FIELDS
+    subjects: Records  # one for each run of rows about one protein
+    supports: Records  # one for each row
+    faults: NDArray[np.int32]  # line from 0, outcome, start, stop
+    tally: Numbers
+
+
+def scan(chunk: bytes, scope: Bytes) -> Scanned:
+    """Scan whole lines. `scope` holds each taxon's verdict."""
+    most_rows = len(chunk) // SHORTEST_ROW + 1
+    room = most_rows, len(chunk) + 16 * most_rows + BLOCK  # A record is its fields and padding.
+    found = Scanned(
+        np.empty((most_rows, len(ROW_FIELDS)), np.int32),
+        new_records(*room),
+        new_records(*room),
+        np.empty((len(chunk) // 2 + 1, 4), np.int32),
+        np.zeros(6, np.int64),
+    )
+    cuts, earlier = np.zeros((2, MOST_COLUMNS + 1), np.int64)
+    _scan_lines(np.frombuffer(chunk + bytes(BLOCK), np.uint8), scope, cuts, earlier, found)
+    return found
+
+
+@kernel
+def _scan_lines(data: Bytes, scope: Bytes, cuts: Numbers, earlier: Numbers, found: Scanned) -> None:
+    """`cuts` are the separators around a line's columns; `earlier`, those of the last subject."""
+    faults, tally = found.faults, found.tally
     cuts[0], columns = -1, 0
     for block in range(0, len(data) - BLOCK, BLOCK):
-        found = separators(data, block)
-        while found:
-            at = block + lowest_bit(found)
-            found &= found - np.uint64(1)
+        marks = separators(data, block)
+        while marks:
+            at = block + lowest_bit(marks)
+            marks &= marks - np.uint64(1)
             columns += 1
-            cuts[min(columns, MOST_COLUMNS)] = at
-            if data[at] != LINE_FEED:
+            cuts[np.uint64(min(columns, MOST_COLUMNS))] = at
+            if _byte(data, at) != LINE_FEED:
                 continue
             if _is_blank_or_comment(data, cuts[0] + 1):
                 outcome = SKIPPED
             elif FEWEST_COLUMNS <= columns <= MOST_COLUMNS:
-                for missing in range(columns + 1, MOST_COLUMNS + 1):
-                    cuts[missing] = at
-                outcome = _scan_row(data, cuts, subjects, supports, scope, aspects, rows, tally)
+                outcome = _scan_row(data, scope, cuts, columns, earlier, found)
             else:
                 outcome = BAD_COLUMNS
             if outcome >= BAD_COLUMNS:
@@ -88,15 +101,9 @@ def scan(
 
 @inlined
 def _scan_row(
-    data: Bytes,
-    cuts: Numbers,
-    subjects: Records,
-    supports: Records,
-    scope: Bytes,
-    aspects: Bytes,
-    rows: NDArray[np.int32],
-    tally: Numbers,
+    data: Bytes, scope: Bytes, cuts: Numbers, columns: int, earlier: Numbers, found: Scanned
 ) -> int:
+    rows, supports, tally, n = found.rows, found.supports, found.tally, found.tally[ROWS]
     start, taxa_end = _column(data, cuts, TAXON)
     taxon_end = _find(data, start, taxa_end, PIPE, PIPE)
     taxon = _taxon(data, start, taxon_end)
@@ -109,72 +116,103 @@ def _scan_row(
     if term < 0:
         return BAD_TERM
     start, stop = _column(data, cuts, EVIDENCE)
-    if not _is_code(data, start, stop):
+    is_iea = stop - start == 3 and _starts_with(data, start, stop, _IEA)
+    if not is_iea and not _is_code(data, start, stop):
         return BAD_EVIDENCE
-    day = 0 if _starts_with(data, start, stop, _IEA) else _date(data, cuts)
+    day = 0 if is_iea else _date(data, cuts)
     if day < 0:
         return BAD_DATE
 
-    db_start, db_stop = _column(data, cuts, DB)
-    start, id_end = _column(data, cuts, ID)
-    is_uniprot = _starts_with(data, db_start, db_stop, _UNIPROT)
-    # Old files put an isoform, as in P12345-2, in the accession's column.
-    stop = _find(data, start, id_end, DASH, COLON) if is_uniprot else id_end
-    if start >= stop or db_start >= db_stop:
-        return BAD_ID
-    first = end = free_space(subjects)
-    if not is_uniprot:
-        end = append(subjects, end, data, db_start, db_stop)
-        subjects.text[end - 1] = COLON
-    end = append(subjects, end, data, start, stop)
-    if is_uniprot:
-        for at in range(first, end):
-            subjects.text[at] -= _LOWER_CASE * (97 <= subjects.text[at] <= 122)
-    for column in (SYMBOL, NAME, OBJECT_TYPE):
-        field_start, field_stop = _column(data, cuts, column)
-        end = append(subjects, end, data, field_start, field_stop)
-    subject = intern(subjects, end)
+    isoform_start = isoform_stop = 0
+    if not (
+        _repeats(data, cuts, earlier, DB, QUALIFIER) and _repeats(data, cuts, earlier, NAME, DATE)
+    ):
+        isoform_start, isoform_stop = _add_subject(data, cuts, found.subjects, tally[SUBJECTS])
+        if isoform_start < 0:
+            return BAD_ID
+        tally[SUBJECTS] += 1
+        for cut in range(DATE + 1):  # A row with an isoform is never a model for the next.
+            earlier[cut] = 0 if isoform_stop else cuts[cut]
 
-    end = append(supports, free_space(supports), data, cuts[QUALIFIER] + 1, cuts[TERM])
-    end = append(supports, end, data, cuts[REFERENCE] + 1, cuts[ASPECT])
-    end = append(supports, end, data, taxon_end + 1, taxa_end)
-    for column in (ASSIGNED_BY, EXTENSION, ISOFORM):
-        end = append(supports, end, data, cuts[column] + 1, cuts[column + 1])
-    end = append(supports, end, data, start if stop < id_end else id_end, id_end)
-    support = intern(supports, end)
+    end = add_field(supports, supports.starts[n], data, cuts[QUALIFIER] + 1, cuts[TERM])
+    end = add_field(supports, end, data, cuts[REFERENCE] + 1, cuts[ASPECT])
+    end = add_field(supports, end, data, taxon_end + 1, taxa_end)
+    end = add_field(supports, end, data, cuts[ASSIGNED_BY] + 1, cuts[columns])
+    for _ in range(columns, MOST_COLUMNS):
+        end = add_field(supports, end, data, 0, 0)
+    end_record(supports, n, add_field(supports, end, data, isoform_start, isoform_stop))
 
     start, stop = _column(data, cuts, ASPECT)
-    aspects[term] = max(aspects[term], data[start] & ~_LOWER_CASE if start < stop else 0, 1)
-    n = tally[ROWS]
-    rows[n, 0], rows[n, 1], rows[n, 2], rows[n, 3], rows[n, 4] = subject, term, support, taxon, day
+    rows[n, 0], rows[n, 1], rows[n, 2], rows[n, 3] = tally[SUBJECTS] - 1, term, taxon, day
+    rows[n, 4] = max(_byte(data, start) & ~_LOWER_CASE if start < stop else 0, 1)
     tally[ROWS] += 1
     tally[UNKNOWN_TAXA] += verdict == UNKNOWN
     return KEPT
 
 
 @inlined
+def _repeats(data: Bytes, cuts: Numbers, earlier: Numbers, first: int, after: int) -> bool:
+    """Whether some columns read as they did before, which in a sorted file they mostly do."""
+    length = cuts[after] - cuts[first]
+    if length < 8 or length != earlier[after] - earlier[first]:
+        return False
+    return equal(data, cuts[first] + 1, data, earlier[first] + 1, length)
+
+
+@inlined
+def _add_subject(data: Bytes, cuts: Numbers, subjects: Records, number: int) -> tuple[int, int]:
+    """Returns the bounds of the id if it names an isoform, else zeros; -1 if it is missing."""
+    db_start, db_stop = _column(data, cuts, DB)
+    start, id_end = _column(data, cuts, ID)
+    is_uniprot = _starts_with(data, db_start, db_stop, _UNIPROT)
+    # Some files put an isoform, as in P12345-2, in the accession's column.
+    stop = _find(data, start, id_end, DASH, COLON) if is_uniprot else id_end
+    if start >= stop or db_start >= db_stop:
+        return -1, -1
+    first = end = subjects.starts[number]
+    if not is_uniprot:
+        end = add_field(subjects, end, data, db_start, db_stop)
+        subjects.text[end - 1] = COLON
+    end = add_field(subjects, end, data, start, stop)
+    for at in range(stop - start if is_uniprot else 0):
+        if 97 <= _byte(data, start + at) <= 122:
+            subjects.text[first + at] -= _LOWER_CASE
+    for column in (SYMBOL, NAME, OBJECT_TYPE):
+        field_start, field_stop = _column(data, cuts, column)
+        end = add_field(subjects, end, data, field_start, field_stop)
+    end_record(subjects, number, end)
+    return (start, id_end) if stop < id_end else (0, 0)
+
+
+@inlined
+def _byte(data: Bytes, at: int) -> int:
+    """An unsigned index spares numba its check for a negative one."""
+    return int(data[np.uint64(at)])
+
+
+@inlined
 def _is_blank_or_comment(data: Bytes, at: int) -> bool:
-    while data[at] == SPACE or data[at] == TAB or data[at] == QUOTE:
+    while _byte(data, at) == SPACE or _byte(data, at) == TAB or _byte(data, at) == QUOTE:
         at += 1
-    return data[at] == LINE_FEED or data[at] == BANG or data[at] == HASH
+    return _byte(data, at) == LINE_FEED or _byte(data, at) == BANG or _byte(data, at) == HASH
 
 
 @inlined
 def _column(data: Bytes, cuts: Numbers, column: int) -> tuple[int, int]:
     """A column's bounds, without spaces around it or the quotes of a spreadsheet."""
     start, stop = cuts[column] + 1, cuts[column + 1]
-    while start < stop and data[start] == SPACE:
+    while start < stop and _byte(data, start) == SPACE:
         start += 1
-    while start < stop and data[stop - 1] == SPACE:
+    while start < stop and _byte(data, stop - 1) == SPACE:
         stop -= 1
-    if data[start] == QUOTE and stop - start > 1 and data[stop - 1] == QUOTE:
+    if _byte(data, start) == QUOTE and stop - start > 1 and _byte(data, stop - 1) == QUOTE:
         return start + 1, stop - 1
     return start, stop
 
 
 @inlined
 def _find(data: Bytes, start: int, stop: int, either: int, other: int) -> int:
-    while start < stop and data[start] != either and data[start] != other:
+    while start < stop and _byte(data, start) != either and _byte(data, start) != other:
         start += 1
     return start
 
@@ -185,7 +223,7 @@ def _starts_with(data: Bytes, start: int, stop: int, lower_case_word: Bytes) -> 
         return False
     matches = True
     for at in range(len(lower_case_word)):
-        matches &= data[start + at] | _LOWER_CASE == lower_case_word[at]
+        matches &= _byte(data, start + at) | _LOWER_CASE == lower_case_word[at]
     return matches
 
 
@@ -194,8 +232,8 @@ def _number(data: Bytes, start: int, stop: int) -> int:
     """The value of one to nine digits, or -1."""
     value, valid = 0, 0 < stop - start <= 9
     for at in range(start, stop):
-        valid &= ZERO <= data[at] <= NINE
-        value = value * 10 + np.int64(data[at]) - ZERO
+        valid &= ZERO <= _byte(data, at) <= NINE
+        value = value * 10 + np.int64(_byte(data, at)) - ZERO
     return int(value) if valid else -1
 
 
@@ -210,7 +248,11 @@ def _taxon(data: Bytes, start: int, stop: int) -> int:
 @inlined
 def _term(data: Bytes, cuts: Numbers) -> int:
     start, stop = _column(data, cuts, TERM)
-    if stop - start == 10 and _starts_with(data, start, stop, _GO) and data[start + 2] == COLON:
+    if (
+        stop - start == 10
+        and _starts_with(data, start, stop, _GO)
+        and _byte(data, start + 2) == COLON
+    ):
         return _number(data, start + 3, stop)
     return -1
 
@@ -219,7 +261,7 @@ def _term(data: Bytes, cuts: Numbers) -> int:
 def _is_code(data: Bytes, start: int, stop: int) -> bool:
     valid = 2 <= stop - start <= 4
     for at in range(start, stop):
-        valid &= 97 <= data[at] | _LOWER_CASE <= 122
+        valid &= 97 <= _byte(data, at) | _LOWER_CASE <= 122
     return valid
 
 
@@ -233,6 +275,6 @@ def _date(data: Bytes, cuts: Numbers) -> int:
         return _number(data, start, stop)
     year = _number(data, start, start + 4)
     month, day = _number(data, start + 5, start + 7), _number(data, start + 8, start + 10)
-    if stop - start < 10 or data[start + 4] > NINE or min(year, month, day) < 0:
+    if stop - start < 10 or _byte(data, start + 4) > NINE or min(year, month, day) < 0:
         return -1
     return year * 10_000 + month * 100 + day

@@ -2,11 +2,21 @@
 
 from typing import Any
 
+import numba
+import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
+from numpy.typing import NDArray
 
 BLOCK = 64  # Bytes that `separators` looks at, and so the padding that a buffer needs.
+
+# Without reference counting, which would cost more than the work itself.
+kernel: Any = numba.njit(cache=True, nogil=True, _nrt=False)
+inlined: Any = numba.njit(
+    _nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True
+)
 
 _BYTE, _WORD = ir.IntType(8), ir.IntType(64)
 
@@ -52,7 +62,45 @@ def _lowest_bit(typing: Any, word: Any) -> Any:
     return types.int64(types.uint64), generate
 
 
+def _prefetch(typing: Any, array: Any, at: Any) -> Any:
+    """Start fetching `array[at]` into the cache. Any `at` is harmless."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address, number = _pointer(context, builder, signature, arguments, _BYTE), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, number, number, number])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, number(0), number(3), number(1)])
+        return context.get_dummy_value()
+
+    return types.void(array, types.int64), generate
+
+
+prefetch: Any = intrinsic(_prefetch)
 load_word: Any = intrinsic(_load_word)
 store_word: Any = intrinsic(_store_word)
 separators: Any = intrinsic(_separators)
 lowest_bit: Any = intrinsic(_lowest_bit)
+
+
+@inlined
+def copy(
+    target: NDArray[np.uint8], at: int, source: NDArray[np.uint8], start: int, length: int
+) -> None:
+    """Copies whole words, so up to seven bytes too many."""
+    offset = 0
+    while offset < length:
+        store_word(target, at + offset, load_word(source, start + offset))
+        offset += 8
+
+
+@inlined
+def equal(
+    one: NDArray[np.uint8], at: int, other: NDArray[np.uint8], start: int, length: int
+) -> bool:
+    """Whether two runs of at least eight bytes are the same."""
+    offset, last = 0, length - 8
+    while offset < last:
+        if load_word(one, at + offset) != load_word(other, start + offset):
+            return False
+        offset += 8
+    return load_word(one, at + last) == load_word(other, start + last)

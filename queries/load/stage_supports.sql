@@ -28,6 +28,6 @@ select
     _cell(assigned_by),
     if(interacting_taxon = '', null, try_cast(regexp_extract(interacting_taxon, '\d+') as integer)),
     _cell(extension),
-    coalesce(_cell(isoform), 'UniProtKB:' || nullif(id_suffix, ''))
+    coalesce(_cell(isoform), 'UniProtKB:' || nullif(upper(id_suffix), ''))
 from raw_supports
 join qualifiers using (qualifier)
