@@ -1,4 +1,4 @@
-"""`sql` and `schema`."""
+"""`sql`, `schema` and `check`."""
 
 import sys
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from ..queries import sql_names, sql_text
-from ..queries.errors import InputError, suggest
+from ..queries.errors import InputError, WarehouseError, suggest
 from .output import Output
 
 if TYPE_CHECKING:
@@ -66,3 +66,16 @@ def schema(
             output.write_query(session, sql_text("warehouse/columns"), {"relation": relation})
         else:
             output.write_query(session, sql_text("warehouse/relations"))
+
+
+def check(warehouse: "Warehouse", output: Output) -> None:
+    """Audit the intervals, the row accounting and the snapshots' hashes.
+
+    Example: phylovault check
+    """
+    found = warehouse.check()
+    output.write(found)
+    if not found["ok"].all():
+        raise WarehouseError(
+            f"{warehouse.path} is damaged. Restore a backup, or load its releases into a new --db."
+        )

@@ -1,5 +1,6 @@
 """Check SQL that users write, and rewrite its time travel."""
 
+import sys
 from collections.abc import Callable
 from datetime import date
 
@@ -12,6 +13,7 @@ from .definitions import relations
 from .errors import QueryError, suggest
 
 MOST_CHARACTERS = 1_000_000
+_FRAMES_FOR_100_LEVELS = 4_000  # Python's default lets sqlglot parse only 40 levels of brackets.
 
 _QUERIES = (exp.Query, exp.Values, exp.Pivot, exp.Describe, exp.Summarize, exp.Show)
 _WRITES = (exp.DML, exp.DDL, exp.Into, exp.Command)
@@ -62,16 +64,20 @@ def condition(text: str) -> str:
 def _parse(text: str) -> exp.Expr:
     if len(text) > MOST_CHARACTERS:
         raise QueryError(f"the SQL is longer than the limit of {MOST_CHARACTERS:,} characters.")
+    too_deep = QueryError("the SQL is nested too deeply. Name its steps in `with`.")
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_FOR_100_LEVELS))
     try:
         trees = sqlglot.parse(text, dialect="duckdb")
     except ParseError as error:
+        if "recursion depth" in str(error):
+            raise too_deep from None
         at = error.errors[0] if error.errors else None
         place = f" at line {at['line']}, column {at['col']}, near {at['highlight']!r}" if at else ""
         raise QueryError(f"the SQL has a syntax error{place}.") from None
     except SqlglotError:
         raise QueryError("the SQL has a quote or a comment that is never closed.") from None
     except RecursionError:
-        raise QueryError("the SQL is nested too deeply. Name its steps in `with`.") from None
+        raise too_deep from None
     trees = [tree for tree in trees if tree and not isinstance(tree, exp.Semicolon)]
     if len(trees) != 1:
         raise QueryError(f"expected one query, found {len(trees)} statements.")

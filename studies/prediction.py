@@ -68,8 +68,9 @@ def predict(
     blocks = _new_profiles(run, Path(profiles)) if profiles else _own_groups(run, groups)
     found = rank_terms(run, wanted, blocks)
     if found.empty and min_precision:
-        best = run.calibrator.precisions.max()
-        log.warning("nothing meets the cut-off; this run's precision reaches at most %.2f", best)
+        log.warning(
+            "no prediction meets --min-precision %s; leave it out to see the best", min_precision
+        )
     if run.snapshot.simulated:
         log.warning("these predictions come from simulated data")
     return found

@@ -1,9 +1,13 @@
+import json
+import logging
 import os
 import shutil
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
-
+from phylovault import etl
+from phylovault.cli import main
 from phylovault.warehouse import Warehouse
 
 
@@ -30,3 +34,46 @@ def empty_file(tmp_path_factory):
 def warehouse(empty_file, tmp_path):
     """An empty warehouse; copying one is quicker than creating it."""
     return Warehouse(shutil.copy(empty_file, tmp_path / "test.duckdb"), threads=1)
+
+
+@pytest.fixture
+def cli(warehouse, capfd, monkeypatch):
+    """Runs a command on `warehouse`, and returns its exit status, output and messages."""
+    monkeypatch.setenv("PHYLOVAULT_DB", str(warehouse.path))
+    log = logging.getLogger("phylovault")
+    monkeypatch.setattr(log, "handlers", [])
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stopped:
+            main([str(argument) for argument in arguments])
+        out, err = capfd.readouterr()
+        status = stopped.value.code
+        return (
+            Outcome(1, out, err + status) if isinstance(status, str) else Outcome(status, out, err)
+        )
+
+    yield run
+    log.setLevel(logging.NOTSET)
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def rows(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture(scope="session")
+def ecoli(real_data, empty_file, tmp_path_factory):
+    """The four real E. coli releases, loaded out of order, with their ontologies and COG."""
+    warehouse = Warehouse(shutil.copy(empty_file, tmp_path_factory.mktemp("ecoli") / "w.duckdb"))
+    for year in (2020, 2017, 2021, 2019):
+        etl.load_goa(warehouse, list(real_data.glob(f"ecoli-gaf/*-{year}-*")))
+    for day in ("2019-10-07", "2016-12-06", "2020-12-08", "2019-01-27"):
+        etl.load_go(warehouse, real_data / f"go/go-{day}.obo.gz")
+    etl.load_oma(warehouse, real_data / "cog-2003", date="2003-09-01")
+    return warehouse

@@ -8,6 +8,7 @@ from datetime import date
 from typing import NamedTuple
 
 from ..queries import identifier, sql_text
+from .connection import Connection
 from .session import Session
 
 
@@ -28,6 +29,11 @@ SOURCES = {
     "accessions": Tables(("secondary_accessions",)),
 }
 _BOOKKEEPING = ("releases", "release_files", "rejected_rows", "load_notices")
+
+
+def fact_columns(db: Connection, table: str) -> list[str]:
+    """A versioned table's columns, quoted, without the two of its interval."""
+    return [identifier(row[0]) for row in db.execute(f"describe store.{table}").fetchall()[:-2]]
 
 
 class Span:
@@ -89,8 +95,7 @@ class Span:
         self.db.execute(f"delete from store.{table} where release = ?", [self.date])
 
     def _names(self, table: str, within: str) -> dict[str, str]:
-        described = self.db.execute(f"describe store.{table}").fetchall()
-        columns = [identifier(row[0]) for row in described[:-2]]
+        columns = fact_columns(self.db, table)
         return {
             "table": table,
             "within": within,

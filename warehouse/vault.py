@@ -1,5 +1,6 @@
 """The `Warehouse`: a path, and short-lived connections to it."""
 
+import errno
 import logging
 import os
 from collections.abc import Iterator, Mapping, Sequence
@@ -160,15 +161,16 @@ class Warehouse:
                 db.begin()
                 yield Session(db)
                 db.commit()
+            except OSError as error:
+                if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                    raise
+                raise self._unwritten(error) from None
             except (
                 duckdb.IOException,
                 duckdb.TransactionException,
                 duckdb.FatalException,
             ) as error:
-                raise WarehouseError(
-                    f"{self.path} could not be written: {error}\n"
-                    "It holds no partial change. Free some disk space and run the command again."
-                ) from None
+                raise self._unwritten(error) from None
 
     def keep(self, result: pending.Result) -> None:
         """Store a finished result. If the file is locked, it waits on disk for the next command."""
@@ -178,6 +180,12 @@ class Warehouse:
         except LockedError as error:
             folder = pending.set_down(self.path, result)
             log.warning("%s\nThe result is safe in %s, and will be stored then.", error, folder)
+
+    def _unwritten(self, error: Exception) -> WarehouseError:
+        return WarehouseError(
+            f"{self.path} could not be written: {error}\n"
+            "It holds no partial change. Free some disk space and run the command again."
+        )
 
     def _require(self) -> None:
         if not self.exists:
