@@ -28,8 +28,7 @@ def coverage(
     by: Annotated[
         str | None, text_option("SPLIT", "aspect, evidence-class, iea-source, clade or genome.")
     ] = None,
-    clade: Term = Annotated[str, Argument(help="A GO id or name.")]
-Clade = None,
+    clade: Clade = None,
     rank: Annotated[str | None, text_option("RANK", "For --by clade. Default: phylum.")] = None,
 ) -> None:
     """Count the annotated proteins, groups and terms of each release.
