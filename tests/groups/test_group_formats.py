@@ -37,7 +37,8 @@ def test_a_table_reads_the_same_however_it_was_saved(warehouse, tmp_path, text):
         ),
         (
             "Roary",
-            'Gene,Non-unique Gene name,Annotation,No. isolates,A,B\ng1,,x,2,"a1\ta2",b1\ng2,,y,1,,b2\n',
+            'Gene,Non-unique Gene name,Annotation,No. isolates,A,B\n'
+            'g1,,x,2,"a1\ta2",b1\ng2,,y,1,,b2\n',
         ),
         ("Panaroo", 'Gene,Non-unique Gene name,Annotation,A,B\ng1,,"x, y",a1;a2,b1\ng2,,,,b2\n'),
         ("table", "Species;Protein;Group\nA;a1;g1\nA;a2;g1\nB;b1;g1\nB;b2;g2\nB;b2;g2\n"),
