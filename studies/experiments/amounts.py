@@ -112,11 +112,11 @@ def _smallest_sufficient(arm: str, curve: pd.DataFrame, forests: pd.DataFrame) -
     of_all = f"the {full['mean_auprc']:.3f} of all {full['n_genomes']:,} genomes"
     if selection == "all":
         sentence = f"With {arm}, no smaller set that was tried is within {WITHIN:.0%} of {of_all}."
-        return Finding("enough genomes", arm, size, sentence)
-    sentence = (
-        f"With {arm}, {size:,} {selection} genomes are enough: their mean AUPRC of "
-        f"{enough['mean_auprc']:.3f} is within {WITHIN:.0%} of {of_all}."
-    )
+    else:
+        sentence = (
+            f"With {arm}, {size:,} {selection} genomes are enough: their mean AUPRC of "
+            f"{enough['mean_auprc']:.3f} is within {WITHIN:.0%} of {of_all}."
+        )
     return Finding("enough genomes", arm, size, sentence, list(example["genomes"]))
 
 

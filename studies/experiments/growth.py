@@ -51,8 +51,8 @@ def plan_growth(subject: Subject) -> Plan:
         }
         if not latest:
             raise UnsupportedStudyError(
-                f"no term is on {spec.min_groups} groups in {history.years[-1]}. Lower "
-                "--min-groups, or choose later --years."
+                f"with the {len(plan.points[-1].genomes)} genomes of {history.years[-1]}, no term "
+                f"is on {spec.min_groups} groups. Lower --min-groups, or choose later --years."
             )
         if listed:
             plan.term_sets["listed"] = listed
@@ -104,8 +104,17 @@ class _History:
         if spec.clade is not None:  # An id outlives the clade's names.
             self._spec = replace(self._spec, clade=session.taxon(spec.clade))
         self._dates: dict[str, date] = dict(session.rows("studies/genome_dates"))
+        if len(loaded) > 1 and not session.value("studies/has_genome_dates"):
+            self._let_first_genomes_stand_in()
         self._datasets: dict[tuple[int, int, int], Dataset] = {}
         self.years = self._annotation_years if len(loaded) > 1 else self._genome_years(asked)
+
+    def _let_first_genomes_stand_in(self) -> None:
+        """As the earliest groups release does for the years before it."""
+        first, start = min(self._dates.values()), self._session.day_of(self._annotation_years[0])
+        if first > start:
+            log.warning("the genomes have no dates, so those of %s stand in before then", first)
+            self._dates |= {genome: start for genome, day in self._dates.items() if day == first}
 
     def annotation_year(self, year: int) -> int:
         return year if year in self._annotation_years else self._annotation_years[-1]

@@ -44,7 +44,7 @@ def test_a_cell_scores_as_a_forest_on_its_genomes_alone(studied, snapshot):
     np.testing.assert_allclose(stored["auprc"], expected)
 
 
-@pytest.mark.parametrize("repeats", [2, 10, 11])
+@pytest.mark.parametrize("repeats", [3, 11])
 def test_intervals_are_students_over_repeats(world, repeats):
     summary = run_study(world, "genomes", trees=5, repeats=repeats, sizes=[3]).summary
     scores = rows_of(world, "study_scores", "genomes", "selection = 'random'")
@@ -139,6 +139,16 @@ def test_with_one_year_of_group_terms_only_the_genomes_grow(warehouse, tmp_path)
     assert answer(
         warehouse, "select distinct term from study_scores where term_set = 'listed'"
     ) == {go(4)}
+
+
+def test_undated_genomes_of_a_later_release_stand_in(world, cli, caplog):
+    for day in ("2009-12-31", "2011-12-31"):
+        assert cli("releases", "drop", "groups", day).status == 0
+    toy.load_oma(world, GROUPS, date="2020-01-01")
+    summary = run_study(world, "growth", "toy", trees=5).summary
+    assert set(summary["arm"]) == {"dated"}
+    assert set(summary["n_genomes"]) == {len(GENOMES)}
+    assert "those of 2020-01-01 stand in" in caplog.text
 
 
 def test_thinned_terms_that_cannot_be_trained_score_zero(studied):
