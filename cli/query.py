@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from ..queries import sql_names, sql_text
+from ..queries import read_query, sql_names, sql_text
 from ..queries.errors import InputError, WarehouseError, suggest
 from .output import Output
 
@@ -42,7 +42,7 @@ def sql(
     if query and query.lower().endswith(".sql"):
         file = Path(query)
     if file:
-        query = file.read_text(encoding="utf-8-sig")
+        query = read_query(file)
     elif query is None or query == "-":
         query = sys.stdin.read()
     with warehouse.read(pin) as session:

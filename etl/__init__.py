@@ -5,7 +5,7 @@ Each loader is imported when first used, so that one load does not wait for anot
 
 from typing import TYPE_CHECKING
 
-from ..queries.lazy import lazy_names
+from ..warehouse import lazy_names
 
 if TYPE_CHECKING:
     from .accessions import load_accessions as load_accessions

@@ -15,7 +15,7 @@ from typing import IO, Any, cast
 from isal import igzip_lib
 from xopen import xopen
 
-from ..queries.errors import InputError
+from ..warehouse import InputError
 from ..warehouse.dates import Day, parse_day
 from ..warehouse.loading import Load
 from ..warehouse.progress import Advance, progress

@@ -4,8 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..queries.errors import InputError, listing
-from ..warehouse import Warehouse
+from ..warehouse import InputError, Warehouse, listing
 from ..warehouse.dates import Day
 from ..warehouse.loading import Load, Loaded, load_release
 from ..warehouse.scope import set_scope

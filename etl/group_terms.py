@@ -8,9 +8,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from ..queries import sql_text
-from ..queries.errors import InputError, listing
-from ..warehouse import Warehouse
+from ..warehouse import InputError, Warehouse, listing, sql_text
 from ..warehouse.dates import Day
 from ..warehouse.loading import Load, Loaded, load_release
 from .files import AnyPath, existing_file, numbered_lines, says_simulated, truncated

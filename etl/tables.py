@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from ..queries.errors import InputError, listing
+from ..warehouse import InputError, listing
 from ..warehouse.loading import Load
 from .files import LONGEST_LINE, numbered_lines, open_bytes, truncated
 

@@ -10,9 +10,7 @@ from typing import IO
 import pyarrow as pa
 import pyarrow.csv
 
-from ..queries import sql_text
-from ..queries.errors import InputError
-from ..warehouse import Warehouse
+from ..warehouse import InputError, Warehouse, sql_text
 from ..warehouse.dates import Day
 from ..warehouse.loading import Load, Loaded, load_release
 from .files import AnyPath, damage_reported, existing_file, find_file, open_bytes

@@ -3,6 +3,8 @@
 from functools import cache
 from pathlib import Path
 
+from .errors import InputError
+
 FOLDER = Path(__file__).parent
 
 
@@ -15,6 +17,14 @@ def sql_text(name: str) -> str:
 def sql_names(folder: str) -> list[str]:
     """The statements of one folder, in the order of their names."""
     return sorted(f"{folder}/{path.stem}" for path in (FOLDER / folder).glob("*.sql"))
+
+
+def read_query(path: Path) -> str:
+    """The text of a user's own `.sql` file."""
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 
 
 def literal(text: object) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 
-from ...queries.errors import InputError
+from ...warehouse import InputError
 from ...warehouse.loading import Load
 from ..files import numbered_lines
 from .header import Header

@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ...queries import sql_text
-from ...queries.errors import InputError, listing
+from ...warehouse import InputError, listing, sql_text
 from ...warehouse.loading import Load
 from ...warehouse.protein_keys import protein_keys
 from ..files import truncated

@@ -5,8 +5,7 @@ from dataclasses import replace as with_fields
 from functools import partial
 from pathlib import Path
 
-from ...queries.errors import InputError, listing
-from ...warehouse import Warehouse
+from ...warehouse import InputError, Warehouse, listing
 from ...warehouse.dates import Day
 from ...warehouse.loading import Loaded
 from ..files import AnyPath, find_file

@@ -8,8 +8,7 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 
-from ...queries.errors import InputError, listing
-from ...warehouse import Warehouse
+from ...warehouse import InputError, Warehouse, listing
 from ...warehouse.dates import Day
 from ...warehouse.loading import Loaded
 from ..files import AnyPath, existing_file

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from ...queries.errors import InputError, listing
+from ...warehouse import InputError, listing
 from ...warehouse.dates import parse_day
 from ...warehouse.loading import Load
 from ..tables import GENOME_NAMES, Header, Row, Table, is_missing, plain

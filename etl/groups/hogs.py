@@ -11,7 +11,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from ...queries.errors import InputError
+from ...warehouse import InputError
 from ...warehouse.loading import Load
 from ...warehouse.progress import progress
 from .presence import Kinship, Presence

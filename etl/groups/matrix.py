@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ...queries.errors import InputError, listing
+from ...warehouse import InputError, listing
 from ...warehouse.loading import Load
 from ..tables import GENOME_NAMES, GROUP_NAMES, Header, Row, Table, is_named
 from .members import genome_columns, is_present

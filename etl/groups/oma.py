@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from ...queries.errors import InputError
+from ...warehouse import InputError
 from ...warehouse.dates import Day, parse_day
 from ...warehouse.loading import Load
 from ..files import open_bytes

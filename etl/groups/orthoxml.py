@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow as pa
 from lxml import etree  # pyright: ignore[reportAttributeAccessIssue]
 
-from ...queries.errors import InputError
+from ...warehouse import InputError
 from ...warehouse.loading import Load
 from ..files import open_bytes
 from .genomes import Genome, taxon_id

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from ...queries.errors import InputError, listing
+from ...warehouse import InputError, listing
 from ...warehouse.loading import Load
 from ...warehouse.progress import progress
 from ..files import truncated

@@ -4,9 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...queries import sql_text
-from ...queries.errors import WarehouseError
-from ...warehouse import Warehouse
+from ...warehouse import Warehouse, WarehouseError, sql_text
 from ...warehouse.dates import Day
 from ...warehouse.loading import Load, Loaded, load_release
 from ...warehouse.progress import progress

@@ -12,7 +12,7 @@ from pathlib import Path
 import requests
 from isal import igzip
 
-from ...queries.errors import InputError
+from ...warehouse import InputError
 from ...warehouse.progress import Advance, progress
 from ..files import damage_reported
 from .web import FetchError, TransientError, Web, extent

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from ...queries.errors import InputError
+from ...warehouse import InputError
 from .web import FetchError, NotServedError, Web
 
 LONGEST_LISTING = 16 << 20

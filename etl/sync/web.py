@@ -12,7 +12,7 @@ import requests
 import tenacity
 import urllib3
 
-from ...queries.errors import PhylovaultError
+from ...warehouse import PhylovaultError
 from .catalogue import Patience
 
 log = logging.getLogger("phylovault")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
-from ...queries.errors import InputError
+from ...warehouse import InputError
 
 Years = str | int | Iterable[int]
 
