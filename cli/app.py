@@ -11,6 +11,7 @@ import typer
 from ..queries.errors import PhylovaultError
 from . import export, history, library, load, model, query, report, snapshot, study, sync
 from .options import Db, with_shared_options
+from .process import take_charge
 
 # Plain help text keeps rich, and its import time, out of every start.
 _SETTINGS: dict[str, Any] = {
@@ -86,10 +87,14 @@ _group("study", study.HELP, *study.COMMANDS)
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if arguments is None:
+        take_charge()
     try:
         app(arguments, prog_name="phylovault")
     except PhylovaultError as error:
         sys.exit(f"error: {error}")
+    except MemoryError:
+        sys.exit("error: out of memory. Lower --memory or --threads, or choose less data.")
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         sys.exit(f"error: {place}{error.strerror or error}.")

@@ -1,5 +1,6 @@
 """Open the DuckDB file: resources, locks, the format check and scratch space."""
 
+import glob
 import os
 import re
 import shutil
@@ -72,6 +73,10 @@ def beside(path: Path, suffix: str) -> Path:
     return path.with_name(f"{path.name}.{suffix}")
 
 
+def all_beside(path: Path, suffix_start: str) -> list[Path]:
+    return sorted(path.parent.glob(f"{glob.escape(path.name)}.{suffix_start}*"))
+
+
 def writer_scratch(path: Path) -> Path:
     return beside(path, "scratch-writer")
 
@@ -80,10 +85,14 @@ def writer_scratch(path: Path) -> Path:
 def opened(path: Path, resources: Resources, *, write: bool) -> Iterator[Connection]:
     """Hold the file, shared or alone, and remove what killed processes left beside it."""
     scratch = writer_scratch(path) if write else beside(path, f"scratch-{uuid.uuid4().hex[:8]}")
+    if not write and not os.access(path.parent, os.W_OK):
+        import tempfile
+
+        scratch = Path(tempfile.gettempdir(), scratch.name)
     with resources.connect() as db:
         _attach(db, path, write)
         # The lock proves that no writer is alive, and for a writer that no reader is.
-        for stale in _scratches(path) if write else [writer_scratch(path)]:
+        for stale in all_beside(path, "scratch-") if write else [writer_scratch(path)]:
             shutil.rmtree(stale, ignore_errors=True)
         db.execute(f"set temp_directory = {literal(scratch)}")
         try:
@@ -92,6 +101,11 @@ def opened(path: Path, resources: Resources, *, write: bool) -> Iterator[Connect
             raise WarehouseError(
                 f"{_first_line(error)}\nNothing was changed. Raise --memory or lower --threads."
             ) from None
+        except duckdb.IOException as error:
+            raise WarehouseError(
+                f"{path} could not be read: {_first_line(error)}\n"
+                "Check the free disk space, then run `phylovault check`."
+            ) from None
         except (RuntimeError, duckdb.InterruptException) as error:
             if "interrupted" in str(error).lower():  # How DuckDB reports Ctrl-C.
                 raise KeyboardInterrupt from None
@@ -99,11 +113,6 @@ def opened(path: Path, resources: Resources, *, write: bool) -> Iterator[Connect
         finally:
             if write:  # While the lock still stands: the next writer uses the same folder.
                 shutil.rmtree(scratch, ignore_errors=True)
-
-
-def _scratches(path: Path) -> list[Path]:
-    prefix = beside(path, "scratch-").name
-    return [entry for entry in path.parent.iterdir() if entry.name.startswith(prefix)]
 
 
 def _attach(db: Connection, path: Path, write: bool) -> None:

@@ -8,16 +8,19 @@ import shutil
 import time
 import uuid
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..queries import identifier
-from .connection import Connection, beside
+from .connection import Connection, all_beside, beside
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 Result = Mapping[str, "pa.Table"]
+
+_DRAFT_SECONDS = 600  # A draft that old was left by a killed process.
 
 
 def keyed(column: str, key: str, tables: Result) -> Result:
@@ -53,12 +56,14 @@ def set_down(path: Path, result: Result) -> Path:
 
 
 def waiting(path: Path) -> list[Path]:
-    prefix = beside(path, "pending-").name
-    found = (entry for entry in path.parent.iterdir() if entry.name.startswith(prefix))
-    return sorted(entry for entry in found if entry.suffix != ".draft")
+    return [entry for entry in all_beside(path, "pending-") if entry.suffix != ".draft"]
 
 
 def pick_up(db: Connection, path: Path) -> None:
+    for entry in all_beside(path, "pending-"):
+        with suppress(FileNotFoundError):  # A live draft is renamed at any moment.
+            if entry.suffix == ".draft" and time.time() - entry.stat().st_mtime > _DRAFT_SECONDS:
+                shutil.rmtree(entry)
     for folder in waiting(path):
         import pyarrow.parquet as pq
 
