@@ -60,8 +60,8 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=1)
     options = vars(parser.parse_args())
     data = np.load(options.pop("file"))
-    arrays = (data[name] for name in ("X", "Y", "edges", "weights"))
-    report_accuracy(*arrays, data.get("aspect"), **options)
+    X, Y, edges, weights = (data[name] for name in ("X", "Y", "edges", "weights"))
+    report_accuracy(X, Y, edges, weights, data.get("aspect"), **options)
 
 
 if __name__ == "__main__":

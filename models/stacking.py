@@ -87,7 +87,7 @@ def combine(network: Network, evidence: Evidence, prevalence: Array, edges: Arra
     """The final scores, none above an ancestor's."""
     hidden, output = network.hidden.astype(np.float32), network.output.astype(np.float32)
     scores, trust = np.empty(evidence.ridge.shape, np.float32), float(network.trust)
-    for rows in row_blocks(len(scores), scores.shape[1] * N_HIDDEN):
+    for rows in row_blocks(len(scores), len(prevalence) * N_HIDDEN):
         own = evidence.rows(rows)
         units = np.maximum(_features(own, prevalence, edges) @ hidden[:-1] + hidden[-1], 0)
         plain = np.clip((2 * blend(own.ridge, own.forest) + own.second_forest) / 3, 0, 1)
