@@ -10,7 +10,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, DateFormatter, YearLocator
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator
 
 from .parts import heading
 from .style import ALERT, INK, MUTED, PALETTE, new_figure, plain
@@ -85,9 +85,8 @@ def trainable_chart(counts: pd.DataFrame) -> Figure:
     _stack(
         panel, counts.rename(columns=ASPECTS), dict(zip(ASPECTS.values(), PALETTE, strict=False))
     )
-    panel.bar_label(
-        panel.containers[-1], [f"{total:,}" for total in counts.sum(axis=1)], fontsize=9
-    )  # pyright: ignore[reportArgumentType]
+    for at, total in enumerate(counts.sum(axis=1)):
+        panel.text(at, total, f"{total:,}", ha="center", va="bottom", fontsize=9)
     panel.set_ylim(0, max(counts.sum(axis=1).max(), 1) * 1.12)
     panel.set_ylabel("Trainable terms", fontsize=9)
     _label_bars(panel, release_names(counts.index), most=12)
@@ -105,8 +104,7 @@ def run_chart(scores: pd.DataFrame, curves: pd.DataFrame) -> Figure:
     terms.plot(shares, shares, "--", color=MUTED, linewidth=1, label="Guessing")
     terms.set_xscale("log")
     terms.xaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
-    narrow = shares[0] > 0.02
-    terms.set_xticks([0.03, 0.1, 0.3, 1] if narrow else terms.get_xticks())
+    terms.xaxis.set_major_locator(LogLocator(subs=(1, 3) if shares[0] > 0.001 else (1,)))
     terms.tick_params(axis="x", which="minor", labelbottom=False)
     terms.set(xlim=(shares[0], 1), ylim=(0, 1.02))
     terms.set(xlabel="Share of groups that have the term", ylabel="AUPRC")
@@ -153,6 +151,8 @@ def query_chart(frame: pd.DataFrame, kind: str) -> Figure:
         _label_bars(panel, [name[:30] for name in names], most=40)
         if sum(map(len, names)) > 70:
             panel.tick_params(axis="x", rotation=40, labelrotation_mode="xtick")
+    if all(frame[name].dtype.kind in "iu" for name in numeric):
+        _count_axis(panel)
     panel.set_xlabel(plain(heading(str(x))), fontsize=9)
     if rest[0] not in numeric or len(numeric) == 1:
         panel.set_ylabel(plain(heading(str(numeric[-1]))), fontsize=9)

@@ -1,5 +1,5 @@
 -- One row per release: the annotations that it added and those that it withdrew.
--- An edited row counts as one of each; `diff --level annotations` tells edits apart.
+-- An edited row counts as one of each.
 -- chart: bar
 -- $evidence = '%': a pattern for the evidence codes to count, such as IEA
 with history as (select valid_from, valid_to from annotation_history where evidence ilike $evidence)

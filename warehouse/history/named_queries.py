@@ -38,7 +38,7 @@ class NamedQuery:
             name.lstrip("$").replace("-", "_"): value for name, value in (params or {}).items()
         }
         for name in given.keys() - self.defaults.keys():
-            if f"${name}" not in self.text:
+            if not re.search(rf"\${re.escape(name)}\b", self.text):
                 hint = suggest(name, self.defaults) if self.defaults else "It takes none."
                 raise InputError(f"{self.name} has no parameter {name!r}. {hint}")
         values = self.defaults | given
