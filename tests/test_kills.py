@@ -39,7 +39,9 @@ def base(archive, empty_file, tmp_path_factory):
 
 
 def state(warehouse):
-    digest = "select count(*), sum(hash(r)) from (select columns(c -> c <> 'seconds') from {}) r"
+    digest = (
+        "select count(*), sum(hash(r)) from (select columns(lambda c: c <> 'seconds') from {}) r"
+    )
     return [answer(warehouse, digest.format(relation)) for relation in RELATIONS]
 
 

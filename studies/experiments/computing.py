@@ -123,7 +123,7 @@ def _on_cluster(cells: list[Cell], address: str, advance: Advance) -> Finished:
     try:
         from distributed import Client, as_completed
     except ImportError:
-        raise InputError("--scheduler needs Dask: pip install 'phylovault[cluster]'.") from None
+        raise InputError("--scheduler needs Dask: pip install 'dask[distributed]'.") from None
     try:
         client = Client(address, timeout=SECONDS_TO_REACH_SCHEDULER, set_as_default=False)
     except (OSError, ValueError) as error:
