@@ -28,7 +28,7 @@ def report(
     chart_format: Annotated[
         list[str] | None, text_option("KIND", "svg, png or pdf; repeatable. Default: svg and png.")
     ] = None,
-    title: Annotated[str | None, text_option("TEXT", "Default: the warehouse's name.")] = None,
+    title: Annotated[str | None, text_option("TEXT", "The page's heading.")] = None,
     min_groups: MinGroups = None,
 ) -> None:
     """Write one HTML page of coverage, changes, runs and predictions, which opens offline.

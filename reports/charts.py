@@ -52,6 +52,7 @@ def evidence_chart(mix: pd.DataFrame) -> Figure:
         order = EVIDENCE_CLASSES if dimension == "evidence_class" else [*largest_first, "others"]
         colours = dict(zip(order, PALETTE, strict=False)) | {"others": MUTED, "no data": MUTED}
         _stack(panel, counts, {name: colours[name] for name in order if name in counts})
+        panel.set_ylim(bottom=0)
         _title(panel, titles[dimension])
         _label_bars(panel, release_names(counts.index))
         panel.legend(loc="upper center", bbox_to_anchor=(0.5, -0.1), ncols=4, **_LEGEND | _TIGHT)
@@ -174,7 +175,7 @@ def _stack(panel: Axes, counts: pd.DataFrame, colours: Mapping[str, str]) -> Non
         heights = counts[name].to_numpy(float)
         panel.bar(range(len(counts)), heights, 0.7, bottom, color=colour, label=plain(name))
         bottom = bottom + heights
-    panel.use_sticky_edges = bool(bottom.min() >= 0)
+    panel.use_sticky_edges = False
     margin = max(0.6, (4 - len(counts)) / 2)  # Keeps a lone bar from filling the panel.
     panel.set_xlim(-margin, len(counts) - 1 + margin)
     _count_axis(panel)

@@ -1,7 +1,9 @@
 """Write the report: one HTML file that needs nothing else."""
 
+import logging
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -19,6 +21,8 @@ from . import sections as built
 from .parts import Chart, Section, Table
 from .study_figures import study_figures
 from .style import CHART_FORMATS, label_simulated, save_figure, svg_text
+
+log = logging.getLogger("phylovault")
 
 
 def write_report(
@@ -44,7 +48,7 @@ def write_report(
         raise InputError("--min-groups must be at least 1.")
     queries = [named_query(name) for name in sections]
     # A bad path or a bad query should fail before the slow work, not after it.
-    with replacing(path) as draft:
+    with replacing(path) as draft, _each_notice_once():
         with warehouse.read(pin, sealed=True) as session:
             own = [built.query_section(session, query) for query in queries]
             simulated = session.value("report/simulated")
@@ -59,11 +63,28 @@ def write_report(
         drawn = [part for section in page for part in section.parts if isinstance(part, Chart)]
         for chart in drawn if simulated else ():
             label_simulated(chart.figure)
-        html = _render(page, title or warehouse.path.stem, pin, simulated)
+        html = _render(page, title or "Annotation history", warehouse.path.name, pin, simulated)
         draft.write_text(html, encoding="utf-8")
     if charts:
         _save(drawn, Path(charts).expanduser(), formats)
     return path
+
+
+@contextmanager
+def _each_notice_once() -> Iterator[None]:
+    """The sections ask many questions, and each would tell of the same stand-ins."""
+    told: set[str] = set()
+
+    def is_news(record: logging.LogRecord) -> bool:
+        known = record.getMessage() in told
+        told.add(record.getMessage())
+        return not known
+
+    log.addFilter(is_news)
+    try:
+        yield
+    finally:
+        log.removeFilter(is_news)
 
 
 def _history_sections(
@@ -95,7 +116,7 @@ def _result_sections(warehouse: Warehouse) -> Iterator[Section]:
         yield Section("Studies", text, [Chart(*figure) for figure in figures])
 
 
-def _render(page: list[Section], title: str, pin: Pin, simulated: bool) -> str:
+def _render(page: list[Section], title: str, file: str, pin: Pin, simulated: bool) -> str:
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).parent / "page"),
         autoescape=True,
@@ -109,6 +130,7 @@ def _render(page: list[Section], title: str, pin: Pin, simulated: bool) -> str:
     return templates.get_template("report.html").render(
         sections=page,
         title=title,
+        file=file,
         pin=pin,
         simulated=simulated,
         today=now().date(),

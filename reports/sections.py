@@ -20,14 +20,18 @@ MOST_SERIES = 20
 
 def coverage_section(session: Session, coverage: pd.DataFrame) -> Section:
     notices = session.frame("report/notices")
-    noticed = notices.loc[notices["source"].isin(["goa", "group-terms"]), "date"].unique()
+    is_marked = notices["source"].isin(["goa", "group-terms"])
+    marked, others = notices[is_marked].drop(columns="source"), notices[~is_marked]
     caption = (
         "Annotated means at least one term after evidence, NOT and, for groups, the vote. "
         "The dashed line is the whole: proteins with any row, all groups, all live GO terms."
     )
-    parts = [Chart("coverage", caption, charts.coverage_chart(coverage, list(noticed)))]
-    if len(notices):
-        parts = [*parts, Table("Release notices", notices, folded=len(notices) > 5)]
+    figure = charts.coverage_chart(coverage, list(marked["date"].unique()))
+    parts: list[Chart | Table] = [Chart("coverage", caption, figure)]
+    if len(marked):
+        parts.append(Table("Notices on the marked releases", marked, folded=len(marked) > 5))
+    if len(others):
+        parts.append(Table("Notices on other sources", others, folded=True))
     first, last = coverage.iloc[0], coverage.iloc[-1]
     changes = [
         f"{last[f'{kind}_annotated']:,} of {last[kind]:,} {kind}"
@@ -87,9 +91,10 @@ def trainable_section(warehouse: Warehouse, pin: Pin, days: pd.Series, min_group
     reached = history.trainable(warehouse, min_groups=min_groups, **asdict(pin))
     text = (
         f"A term can be trained once {min_groups:,} groups have it. In the latest release "
-        f"{by_aspect.iloc[-1].sum():,} terms can, and {len(short):,} more are at most "
-        f"{margin:,} groups short."
+        f"{by_aspect.iloc[-1].sum():,} terms can."
     )
+    if len(short):
+        text += f" Another {len(short):,} are at most {margin:,} groups short."
     if enough.empty and pin.vote.lower() == "members":
         text += " Where few members are annotated, --vote annotated lets those few decide."
     caption = f"Terms that at least {min_groups:,} groups have, by release and aspect."
@@ -136,13 +141,15 @@ def query_section(session: Session, query: NamedQuery) -> Section:
     try:
         with user_errors():
             result = session.db.sql(session.checked(query.text), params=query.bound() or None)
-            frame = result.limit(MOST_ROWS + 1).df()
+            # A sum of integers arrives as floats.
+            frame = result.limit(MOST_ROWS + 1).df().convert_dtypes()
     except QueryError as error:
         raise QueryError(f"section {query.name}: {error}") from None
     table = Table(query.title, frame[:MOST_ROWS])
     if len(frame) > MOST_ROWS:
         table = replace(table, caption=f"{query.title}, cut at {MOST_ROWS:,} rows")
-    if not query.chart or frame.empty:
+    drawn = table.frame.dropna(subset=frame.columns[:1])
+    if not query.chart or drawn.empty:
         return Section(query.title, query.description, [table])
     kind = choice(f"chart in section {query.name}:", query.chart, ("line", "bar"))
     numeric = [kind.kind in "iuf" for kind in frame.dtypes]
@@ -151,5 +158,5 @@ def query_section(session: Session, query: NamedQuery) -> Section:
             f"section {query.name}: a chart needs the x axis first, then columns of numbers, or "
             f"a column that names at most {MOST_SERIES} series and then the numbers."
         )
-    chart = Chart(query.name, "", charts.query_chart(table.frame, kind))
+    chart = Chart(query.name, "", charts.query_chart(drawn, kind))
     return Section(query.title, query.description, [chart, replace(table, folded=True)])

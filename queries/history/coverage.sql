@@ -20,7 +20,13 @@ labelled as materialized (
     select distinct group_no from _labels_at(_pinned_day())
     where votes is not null or not getvariable('by_evidence')
 ),
-placed_groups as materialized (select place, group_no, count(*) as members from seats group by place, group_no),
+-- By presence, since groups that were loaded as a matrix have no members.
+placed_groups as not materialized (
+    select '' as place, group_no from _groups_at(_pinned_day()) where getvariable('everywhere')
+    union all
+    select distinct place, group_no from _presence_at(_pinned_day()) join genome_places using (genome_no)
+    where kinship = 1 and not getvariable('everywhere')
+),
 live_terms as (
     select term_no as label_no from _terms_at(_pinned_day())
     where not obsolete and not _is_root(term_no)
@@ -47,8 +53,9 @@ member_counts as (
     from (select distinct place, group_no, seat from speakers semi join in_part using (protein_key))
     group by place
 ),
+seat_counts as (select place, count(*) as members from seats group by place),
 group_counts as (
-    select place, sum(members) as members, count(labelled.group_no) as groups_annotated, count(*) as groups
+    select place, count(labelled.group_no) as groups_annotated, count(*) as groups
     from placed_groups left join labelled using (group_no)
     group by place
 ),
@@ -67,13 +74,15 @@ select
     coalesce(others_annotated, 0) as others_annotated,
     coalesce(others, 0) as others,
     coalesce(members_annotated, 0) as members_annotated,
-    coalesce(members, 0)::bigint as members,
+    coalesce(members, 0) as members,
     coalesce(groups_annotated, 0) as groups_annotated,
     coalesce(groups, 0) as groups,
     coalesce(terms_annotated, 0) as terms_annotated,
     (select count(*) from live_terms) as terms
 from protein_counts
 full join group_counts using (place)
+full join (select '' as place where getvariable('everywhere')) using (place)
+left join seat_counts using (place)
 left join member_counts using (place)
 left join term_counts using (place)
 order by slice

@@ -43,7 +43,7 @@ events(date, position, event, detail) as (
     union all select valid_from, 5, kind || ' added', detail from named_links
     union all
     select release, 6, 'annotated', format(
-        '{:,} rows cite it ({:,} new, {:,} gone)',
+        'rows that cite it: {:,} ({:,} new, {:,} gone)',
         coalesce(sum(annotations) filter (_covers(valid_from, valid_to, release)), 0)::bigint,
         coalesce(sum(annotations) filter (valid_from = release), 0)::bigint,
         coalesce(sum(annotations) filter (valid_to = release), 0)::bigint

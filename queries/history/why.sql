@@ -28,7 +28,7 @@ bearing as (
                 then 'cancelled by NOT'
             else 'outside the evidence set'
         end as finding
-    from _facts_at(_pinned_day()) f
+    from own_facts f
     join store.supports using (support_no)
     join _successors_at(_pinned_day()) s using (term_no)
     join paths on paths.term_no = successor_no

@@ -1,6 +1,6 @@
 -- One row per run, the latest first.
 select
-    run, snapshot, model, trees,
+    run, model, trees,
     if(folds is null, 'out of bag', folds || ' folds') as scored,
     r.n_groups as groups, r.n_genomes as genomes, r.n_terms as terms,
     mean_auprc, mean_prevalence, pooled_auprc

@@ -85,12 +85,14 @@ def test_a_genome_counts_the_proteins_of_its_members(world):
     assert counts(found) == expected
 
 
-def test_terms_loaded_for_groups_are_covered_without_annotations(warehouse, tmp_path):
+def test_a_matrix_and_its_terms_are_covered_without_members(warehouse, tmp_path):
     toy.load_go(warehouse)
-    toy.load_oma(warehouse, [{"AAAAA": [1]}, {"AAAAA": [2]}])
+    (tmp_path / "matrix.tsv").write_text("group_id\tA\tB\n1\t1\t0\n2\t1\t1\n")
+    etl.load_groups(warehouse, tmp_path / "matrix.tsv", date="2000-01-01")
     (tmp_path / "terms.tsv").write_text(f"group_id\tterm\n1\t{go(3)}\n")
     etl.load_group_terms(warehouse, tmp_path / "terms.tsv", date="2020-01-01")
-    assert counts(warehouse.coverage()) == [0, 0, 0, 0, 0, 2, 1, 2, 3, 4]
+    assert counts(warehouse.coverage()) == [0, 0, 0, 0, 0, 0, 1, 2, 3, 4]
+    assert warehouse.coverage("genome")["groups_annotated"].tolist() == [1, 0]
     assert warehouse.why(1, go(1)).attrs["verdict"].endswith("loaded for the group.")
 
     (tmp_path / "terms.tsv").write_text(f"group_id\tterm\n1\t{go(2)}\n2\t{go(4)}\n")
@@ -132,6 +134,14 @@ def test_a_term_is_trainable_from_the_release_in_which_it_has_enough_groups(grow
     short = growing.trainable(min_groups=2, just_short=1)
     assert short[["term", "short_by"]].to_numpy().tolist() == [[go(4), 1]]
     assert growing.term_counts("TOY 4")["groups"].tolist() == [0, 1]
+
+
+def test_an_ontology_that_stands_in_is_named_even_for_a_kept_answer(growing, caplog):
+    toy.load_goa(growing, [row(1, 1)], "1999-01-01")
+    growing.coverage()
+    caplog.clear()
+    assert growing.coverage()["proteins_annotated"][0] == 1
+    assert "the earliest go release (2000-01-01) stands in" in caplog.text
 
 
 def stored_answers(warehouse):

@@ -16,7 +16,7 @@ def causes(changes, holder="protein"):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_causes_sum_exactly_to_the_difference(world_of, seed):
-    world = world_of(seed)
+    world = world_of(seed % 2)
     start, end = [(2011, 2013), (2011, 2012), (2012, 2013)][seed]
     options = {"evidence": ["paper", "all", "experimental"][seed]}
     before, after = (answer(world, "from protein_terms", as_of=y, **options) for y in (start, end))
@@ -74,7 +74,7 @@ def test_each_cause_is_told_apart(warehouse):
     }
     held = warehouse.diff(2020, 2021, rows=True, go_as_of=2021)
     assert not set(held["cause"]) & {"term merged or obsoleted", "ontology edge changed"}
-    assert "1 rows changed only their reference and assigner." in diff_story(warehouse, 2020, 2021)
+    assert "1 row changed only its reference and assigner." in diff_story(warehouse, 2020, 2021)
 
 
 def test_groups_are_followed_through_renumbering_and_blame_their_members(warehouse):

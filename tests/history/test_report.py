@@ -116,3 +116,18 @@ def test_a_bare_warehouse_gets_a_short_report_and_charts_as_png(warehouse, cli, 
     assert re.findall("<h2>(.*)</h2>", report.read_text(encoding="utf-8")) == ["Squares", "Sources"]
     assert "imulated data" not in report.read_text(encoding="utf-8")
     assert (tmp_path / "squares.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_warehouse_that_is_only_partly_loaded_gets_what_it_has(warehouse, tmp_path, caplog):
+    def headings():
+        page = write_report(warehouse, tmp_path / "r.html").read_text(encoding="utf-8")
+        return re.findall("<h2>(.*)</h2>", page)
+
+    for month in (1, 2):
+        toy.load_goa(warehouse, [row(1, 1)], f"2020-0{month}-01")
+    assert headings() == ["Coverage", "Evidence", "Sources"]
+    assert "no ontology is loaded" in caplog.text
+    toy.load_go(warehouse, date="2021-01-01")
+    toy.load_oma(warehouse, [{"AAAAA": [2]}])
+    assert headings() == ["Coverage", "Evidence", "Churn", "Trainable terms", "Sources"]
+    assert caplog.text.count("the earliest go release (2021-01-01) stands in") == 1

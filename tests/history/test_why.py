@@ -38,6 +38,15 @@ def test_a_lacking_term_shows_what_each_member_has_instead(warehouse, cli):
     assert "never a label" in cli("why", 1, "GO:0008150").err
 
 
+def test_an_evidence_condition_still_sees_the_proteins_of_other_groups(warehouse):
+    toy.load_go(warehouse)
+    toy.load_oma(warehouse, [{"AAAAA": [1]}, {"AAAAA": [2]}, {"AAAAA": [None]}])
+    toy.load_goa(warehouse, [row(1, 1), row(2, 1)])
+    small = "reference in (select reference from annotations group by all having count(*) = 1)"
+    assert warehouse.why(1, go(1), evidence=small)["finding"][0] == "outside the evidence set"
+    assert warehouse.why(3, go(1))["finding"].tolist() == ["no accession"]
+
+
 def test_a_not_conflicts_with_the_rows_on_and_below_its_term(warehouse, cases):
     etl.load_go(warehouse, cases / "not-qualifier/go.obo", date="2000-01-01")
     etl.load_goa(warehouse, cases / "not-qualifier/in.gaf", date="2020-01-01")
@@ -69,14 +78,14 @@ def test_timelines_show_each_interval_and_event(warehouse):
     assert [(day.year, event, detail) for day, event, detail in events.to_numpy()] == [
         (2000, "defined", "toy 3"),
         (2000, "parent added", f"is_a {go(2)} toy 2"),
-        (2020, "annotated", "1 rows cite it (1 new, 0 gone)"),
+        (2020, "annotated", "rows that cite it: 1 (1 new, 0 gone)"),
         (2021, "parent removed", f"is_a {go(2)} toy 2"),
         (2021, "parent added", f"is_a {go(4)} toy 4"),
-        (2021, "annotated", "0 rows cite it (0 new, 1 gone)"),
+        (2021, "annotated", "rows that cite it: 0 (0 new, 1 gone)"),
         (2022, "obsoleted", ""),
         (2022, "parent removed", f"is_a {go(4)} toy 4"),
         (2022, "successor added", f"{go(4)} toy 4"),
-        (2022, "annotated", "1 rows cite it (1 new, 0 gone)"),
+        (2022, "annotated", "rows that cite it: 1 (1 new, 0 gone)"),
     ]
     with pytest.raises(InputError, match="several proteins"):
         warehouse.timeline("toy")

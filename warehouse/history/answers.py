@@ -4,7 +4,6 @@ import hashlib
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from datetime import date
 from functools import cache
 from importlib.metadata import version
@@ -38,8 +37,14 @@ class Answers:
             f"no annotation release is as early as {self.pin.as_of}. See `phylovault releases`."
         )
 
-    def go_to(self, day: date) -> None:
-        self.session.pin(replace(self.pin, as_of=day))
+    def tell_stand_ins(self, first_day: date) -> None:
+        in_force = self.session.releases_in_force(first_day)
+        if "go" not in in_force:
+            log.warning("no ontology is loaded, so nothing has a term. Run `load go`.")
+        for source, release in in_force.items():
+            if release["stands_in"] and source in ("go", "groups"):
+                message = "the earliest %s release (%s) stands in for the annotations before it"
+                log.warning(message, source, release["date"])
 
     def by_release(
         self,
@@ -50,16 +55,16 @@ class Answers:
     ) -> pa.Table:
         """One answer for each release in turn. `also` are other days that they depend on."""
         days = self.release_days()
+        self.tell_stand_ins(days[0])
         self.session.set(days=days)
         keys = [self._key((question, day), [day, *also]) for day in days]
         found = [self._find(key) for key, _ in keys]
         if missing := [at for at, answer in enumerate(found) if answer is None]:
             with progress(task, len(missing)) as advance:
                 for at in missing:
-                    self.go_to(days[at])
+                    self.session.set(as_of=days[at])
                     found[at] = self._note(*keys[at], compute())
                     advance(1)
-        self.go_to(days[0])  # Tells of releases that stand in, even if nothing was computed.
         return pa.concat_tables(found)
 
     def once(

@@ -58,14 +58,18 @@ def diff_story(warehouse: Warehouse, before: When, after: When) -> list[str]:
     """What happened to the published annotations between two dates, in a few sentences."""
     with warehouse.read() as session:
         days = {"before": session.day_of(before), "after": session.day_of(after)}
-        if any("goa" not in session.releases_in_force(day) for day in days.values()):
+        releases = [session.releases_in_force(day).get("goa") for day in days.values()]
+        if not (releases[0] and releases[1]):
             return []
         classes = session.rows("history/diff_classes", **days)
     changes = diff(warehouse, before, after, level="annotations")
     totals = changes.groupby("change")["annotations"].sum()
     counts = (f"{totals.get(kind, 0):,} {kind}" for kind in ("added", "withdrawn", "edited"))
     sizes = [sum(row[column] for row in classes) for column in (1, 2)]
-    story = [f"Annotations went from {sizes[0]:,} to {sizes[1]:,}: {', '.join(counts)}."]
+    story = [
+        f"Annotations went from {sizes[0]:,} ({releases[0]['date']}) to {sizes[1]:,} "
+        f"({releases[1]['date']}): {', '.join(counts)}."
+    ]
     for name, earlier, later in classes:
         kind = "IEA" if name == "electronic" else name
         if not later:
@@ -75,7 +79,8 @@ def diff_story(warehouse: Warehouse, before: When, after: When) -> list[str]:
     edits = changes.groupby("fields")["annotations"].sum().nlargest(_EDITS_TOLD)
     for fields, count in edits[edits >= 0.05 * totals.get("edited", 0)].items():
         names = str(fields).replace("assigned_by", "assigner").replace("with_from", "with/from")
-        story.append(f"{count:,} rows changed only their {' and '.join(names.rsplit(', ', 1))}.")
+        rows = "1 row changed only its" if count == 1 else f"{count:,} rows changed only their"
+        story.append(f"{rows} {' and '.join(names.rsplit(', ', 1))}.")
     return story
 
 
@@ -86,15 +91,14 @@ def _days(answers: Answers, before: When, after: When, level: str) -> tuple[date
         raise InputError(f"{before} is later than {after}. Give the earlier date first.")
     in_force = session.releases_in_force(days[0])
     if "goa" not in in_force and (level != "groups" or "group-terms" not in in_force):
-        raise WarehouseError(
-            f"no annotation release is as early as {before}. See `phylovault releases`."
-        )
+        remedy = "Try --level groups" if "group-terms" in in_force else "See `phylovault releases`"
+        raise WarehouseError(f"no annotation release is as early as {before}. {remedy}.")
     if level == "groups":
         require_groups(session)
     if level != "annotations":
         if "go" not in in_force:
             raise WarehouseError("comparing terms needs an ontology. Run `load go`.")
-        answers.go_to(days[0])  # Tells of releases that stand in.
+        answers.tell_stand_ins(days[0])
     return days
 
 
