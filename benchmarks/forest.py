@@ -17,9 +17,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from phylovault.models import HierarchicalForest, auprc, random_genomes
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.metrics import average_precision_score
+
+from phylovault.models import HierarchicalForest, auprc, random_genomes
 
 # scikit-learn is timed on as many trees as it grows in about this long: 500 would not fit memory.
 PEER_SECONDS = 3

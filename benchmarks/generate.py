@@ -20,8 +20,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from isal import igzip
-from phylovault.etl.simulation import formats
 from xopen import xopen
+
+from phylovault.etl.simulation import formats
 
 ARCHAEA = 2157  # holds a tenth of the rows
 MEMBERS = 8

@@ -184,6 +184,5 @@ def demo(
     for title, table in run_demo(warehouse, folder, size=size, seed=seed):
         print(f"\n{title}\n", flush=True)
         Output().write(table)
-    print(
-        f"\nOpen {folder / REPORT}, or try:\n  phylovault schema --db {os.path.relpath(warehouse.path)}"
-    )
+    print(f"\nOpen {folder / REPORT}, or try:")
+    print(f"  phylovault schema --db {os.path.relpath(warehouse.path)}")

@@ -41,12 +41,10 @@ def sql(
     """
     if query and query.lower().endswith(".sql"):
         file = Path(query)
-    if file:
-        query = read_query(file)
-    elif query is None or query == "-":
-        query = sys.stdin.read()
+    typed = None if query == "-" else query
+    text = read_query(file) if file else sys.stdin.read() if typed is None else typed
     with warehouse.read(pin) as session:
-        output.write_query(session, query, named_values(param))
+        output.write_query(session, text, named_values(param))
 
 
 def schema(

@@ -12,7 +12,7 @@ from gzip import BadGzipFile
 from pathlib import Path
 from typing import IO, Any, cast
 
-from isal import igzip_lib
+from isal import isal_zlib
 from xopen import xopen
 
 from ..warehouse import InputError
@@ -23,7 +23,7 @@ from ..warehouse.progress import Advance, progress
 AnyPath = str | os.PathLike[str]
 
 LONGEST_LINE = 16 * 2**20
-_DAMAGE = (BadGzipFile, zlib.error, igzip_lib.IsalError, lzma.LZMAError, zipfile.BadZipFile)
+_DAMAGE: Any = (BadGzipFile, zlib.error, isal_zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
 def existing_file(path: AnyPath) -> Path:

@@ -28,7 +28,7 @@ from .files import (
 MOST_BYTES = 2**30
 MOST_DEPTH = 200
 
-# Only these tags are wanted, and most lines have others, so the regular expression does the skipping.
+# Only these tags are wanted. Most lines have others, and the pattern skips them quickly.
 _LINE = re.compile(
     r"\n[ \t]*(?:\[(\w+)\]|"
     r"(id|name|namespace|is_a|relationship|alt_id|replaced_by|is_obsolete|subset):[ \t]*(.*))"

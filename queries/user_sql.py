@@ -16,7 +16,16 @@ MOST_CHARACTERS = 1_000_000
 _FRAMES_FOR_100_LEVELS = 4_000  # Python's default lets sqlglot parse only 40 levels of brackets.
 
 _QUERIES = (exp.Query, exp.Values, exp.Pivot, exp.Describe, exp.Summarize, exp.Show)
-_WRITES = (exp.DML, exp.DDL, exp.Into, exp.Command)
+_WRITES = (
+    exp.Insert,
+    exp.Update,
+    exp.Delete,
+    exp.Merge,
+    exp.Copy,
+    exp.Create,
+    exp.Into,
+    exp.Command,
+)
 # Other table functions can write logs, checkpoint, or run SQL that was never checked.
 _PURE_FUNCTIONS = {
     "range",

@@ -96,7 +96,7 @@ def _labels(session: Session, run: Run, origin: str) -> csr_array:
     data = run.snapshot
     day, terms = parse_day(origin), data.terms["term"].tolist()
     pairs = session.frame("runs/followed_labels", origin=day, terms=terms)
-    rows = pd.Index(data.groups["group_id"]).get_indexer(pairs["group_id"])
+    rows = pd.Index(data.groups["group_id"]).get_indexer(pd.Index(pairs["group_id"]))
     cells = rows[rows >= 0], pairs["position"].to_numpy()[rows >= 0]
     return csr_array((np.ones(len(cells[0]), bool), cells), shape=data.labels.shape)
 
@@ -180,7 +180,8 @@ def _comparable(run: Run, other: Run) -> Run:
     if not (
         ours.groups["group_id"].equals(theirs.groups["group_id"])
         and ours.terms["term"].equals(theirs.terms["term"])
-        and not (ours.labels != theirs.labels).nnz
+        and np.array_equal(ours.labels.indptr, theirs.labels.indptr)
+        and np.array_equal(ours.labels.indices, theirs.labels.indices)
     ):
         raise InputError(
             f"{run.name} and {other.name} have different groups or labels, so their scores cannot "

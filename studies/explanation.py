@@ -42,10 +42,13 @@ def explain(
     links = models.term_associations(X, has_term)
     for at in np.argsort(-np.abs(links.correlation), kind="stable")[:count]:
         detail = (
-            f"group {'present' if profile[at] else 'absent'}; holds {links.share_with_term[at]:.0%} "
-            f"of groups with the term, {links.share_without_term[at]:.0%} of the rest"
+            f"group {'present' if profile[at] else 'absent'}; "
+            f"holds {links.share_with_term[at]:.0%} of groups with the term, "
+            f"{links.share_without_term[at]:.0%} of the rest"
         )
-        findings.append(("genome", data.genomes["genome"][at], links.correlation[at], detail))
+        findings.append(
+            ("genome", data.genomes["genome"][at], float(links.correlation[at]), detail)
+        )
     return pd.DataFrame(findings, columns=["evidence", "name", "value", "detail"])
 
 
@@ -64,7 +67,7 @@ def _clades(
         (
             "clade",
             names[at],
-            effects[at],
+            float(effects[at]),
             f"present in {profile[members[at]].sum()} of {members[at].sum()} genomes",
         )
         for at in np.argsort(-np.abs(effects), kind="stable")[:count]

@@ -90,7 +90,7 @@ def rank_terms(
         kept = ranks <= (wanted.top or len(rows))
         cells = rows[kept], columns[kept]
         piece = run.snapshot.terms[["term", "name", "aspect"]].take(cells[1]).reset_index(drop=True)
-        piece.insert(0, "group_id", pd.array(ids, "str").take(cells[0]))
+        piece.insert(0, "group_id", pd.Index(ids, dtype="str").take(cells[0]))
         measures = {"score": scores[cells], "precision": precisions[cells], "known": known[cells]}
         pieces.append(piece.assign(**measures, rank=ranks[kept]))
     found = pd.concat(pieces, ignore_index=True)
@@ -131,16 +131,14 @@ def _new_profiles(run: Run, path: Path) -> Iterator[Block]:
             genomes = session.sql("select genome from genomes order by all")["genome"].tolist()
             presence = session.sql("select group_id, genome from profiles")
     needed = pd.Index(run.snapshot.genomes["genome"])
-    if missing := needed.difference(genomes).tolist():
+    if missing := sorted(set(needed) - set(genomes)):
         raise InputError(
             f"{path} lacks {len(missing):,} of the run's {len(needed):,} genomes: "
             f"{listing(missing)}. Absent is not the same as unknown, so add them, or train on "
             f"the genomes that you have. For {missing[0]}: {suggest(missing[0], genomes)}"
         )
-    rows, columns = (
-        pd.Index(ids).get_indexer(presence["group_id"]),
-        needed.get_indexer(presence["genome"]),
-    )
+    rows = pd.Index(ids).get_indexer(pd.Index(presence["group_id"]))
+    columns = needed.get_indexer(pd.Index(presence["genome"]))
     X = np.zeros((len(ids), len(needed)), np.uint8)
     X[rows[columns >= 0], columns[columns >= 0]] = 1
     for block in run.blocks(np.arange(len(ids))):

@@ -54,9 +54,9 @@ def train(
         data = read_snapshot(session, snapshot)
     started, threads = time.perf_counter(), warehouse.threads
     arrays, calibration = _fit(data, settings, folds, threads)
-    identity = json.dumps([data.content_hash, settings, folds])
+    identity = hashlib.sha256(json.dumps([data.content_hash, settings, folds]).encode())
     info = {
-        "run": f"{snapshot}-{settings['model']}-{hashlib.sha256(identity.encode()).hexdigest()[:6]}",
+        "run": f"{snapshot}-{settings['model']}-{identity.hexdigest()[:6]}",
         "snapshot": snapshot,
         **settings,
         "folds": folds,

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+
 from phylovault import etl
 from phylovault.cli import main
 from phylovault.warehouse import Warehouse

@@ -11,6 +11,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+
 from phylovault.cli import main
 from phylovault.queries.definitions import relations
 from phylovault.warehouse import Warehouse

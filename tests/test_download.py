@@ -7,10 +7,11 @@ import zipfile
 from random import Random
 
 import pytest
+from unruly_server import UnrulyServer, after_doing, cut, flip, redirect, stall, status
+
 from phylovault.etl.sync.catalogue import Patience
 from phylovault.etl.sync.download import DamagedError, download
 from phylovault.etl.sync.web import FetchError, NotServedError, StoppedError, Web
-from unruly_server import UnrulyServer, after_doing, cut, flip, redirect, stall, status
 
 NAME = "release.gz"
 CONTENT = gzip.compress(Random(1).randbytes(50_000), mtime=0)

@@ -7,10 +7,11 @@ import sys
 
 import duckdb
 import pytest
+from toy import answer, load_go, load_goa, load_oma, row, write_gaf
+
 from phylovault.queries.errors import LockedError, WarehouseError
 from phylovault.studies import create_snapshot, predict, train, training
 from phylovault.warehouse import Warehouse, connection
-from toy import answer, load_go, load_goa, load_oma, row, write_gaf
 
 COMMAND = [sys.executable, "-m", "phylovault.cli"]
 HOLDER = "import duckdb, sys; db = duckdb.connect(sys.argv[1]); print(flush=True); sys.stdin.read()"

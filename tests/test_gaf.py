@@ -9,11 +9,12 @@ from datetime import date
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from toy import answer, go, load_go, load_goa, load_oma, load_taxonomy, protein, row, write_gaf
+
 from phylovault import etl
 from phylovault.etl.gaf import header_date
 from phylovault.queries.errors import InputError, WarehouseError
 from phylovault.warehouse.loading import drop_release
-from toy import answer, go, load_go, load_goa, load_oma, load_taxonomy, protein, row, write_gaf
 
 DAY = "2020-01-01"
 
@@ -226,7 +227,7 @@ def test_gpad_with_its_gpi_is_the_same_release_as_the_gaf(warehouse, tmp_path, g
     assert answer(warehouse, "select taxon from annotations") == {None}
 
     files[0].write_text(gpad.format(go(1)).replace("0000314", "0001234") + "\n")
-    with pytest.raises(InputError, match="line 2: ECO:0001234 .* --eco"):
+    with pytest.raises(InputError, match=r"line 2: ECO:0001234 .* --eco"):
         etl.load_goa(warehouse, files, date=DAY)
     (eco := tmp_path / "eco.txt").write_text("ECO:0001234\tIDA\t\n")
     assert etl.load_goa(warehouse, files, date=DAY, eco=eco).status == "unchanged"

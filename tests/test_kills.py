@@ -12,11 +12,12 @@ import sys
 import time
 
 import pytest
+from toy import answer
+
 from phylovault.etl.simulation import simulate_archive
 from phylovault.etl.sync import sync
 from phylovault.studies import create_snapshot
 from phylovault.warehouse import Warehouse
-from toy import answer
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 

@@ -4,8 +4,9 @@ import random
 from collections import Counter
 
 import pytest
-from phylovault import etl
 from toy import ROOT, answer, go, load_go, load_goa, load_oma, protein, row, write_oma
+
+from phylovault import etl
 
 
 def test_a_not_row_reaches_descendants_and_never_ancestors(warehouse, cases):

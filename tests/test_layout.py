@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 import typer
+
 from phylovault.cli.app import app
 from phylovault.queries import FOLDER
 

@@ -7,9 +7,10 @@ from datetime import date
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from toy import CHAIN, ROOT, answer, go, load_go, load_taxonomy, write_obo, write_taxonomy
+
 from phylovault import etl
 from phylovault.queries.errors import InputError
-from toy import CHAIN, ROOT, answer, go, load_go, load_taxonomy, write_obo, write_taxonomy
 
 OBSOLETE = "is_obsolete: true"
 

@@ -2,10 +2,11 @@
 
 import pandas as pd
 import pytest
+from toy import answer
+
 from phylovault import etl
 from phylovault.studies import create_snapshot, evaluate, train
 from phylovault.warehouse import Warehouse
-from toy import answer
 
 # Rows read; proteins and rows of protein_terms; groups, rows and trainable terms of group_terms
 # when the annotated members vote; its rows when all do.

@@ -8,6 +8,8 @@ import pytest
 import toy
 from Bio.UniProt import GOA
 from cafaeval.evaluation import cafa_eval
+from sklearn.metrics import average_precision_score
+
 from phylovault import etl
 from phylovault.etl.simulation import simulate_archive
 from phylovault.etl.sync import sync
@@ -15,7 +17,6 @@ from phylovault.queries.errors import InputError, WarehouseError
 from phylovault.studies import Run, create_snapshot, evaluate, explain, predict, train
 from phylovault.studies.evaluation import make_trial
 from phylovault.warehouse import Warehouse
-from sklearn.metrics import average_precision_score
 
 
 @pytest.fixture(scope="module")
@@ -103,7 +104,8 @@ def test_new_profiles_are_matched_by_genome_name(trained, run, tmp_path):
 def test_predictions_are_written_for_members_as_a_gaf(cli, warehouse, run, tmp_path):
     best = predict(warehouse, run).iloc[0]
     options = ["--group", best["group_id"], "--term", best["name"], "--min-score", 0]
-    assert cli("predict", "old", *options, "--gaf", path := tmp_path / "p.gaf").status == 0
+    path = tmp_path / "p.gaf"
+    assert cli("predict", "old", *options, "--gaf", path).status == 0
     with path.open() as file:
         rows = list(GOA.gafiterator(file))
     members = warehouse.sql(

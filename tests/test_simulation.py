@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 import pytest
+
 from phylovault.etl.simulation import simulate_archive
 from phylovault.queries.errors import InputError
 

@@ -3,12 +3,13 @@
 import json
 
 import pytest
+from toy import CHAIN, answer, go, load_go, load_goa, load_oma, load_taxonomy, row
+
 from phylovault.queries.errors import InputError, QueryError, WarehouseError
 from phylovault.studies import create_snapshot
 from phylovault.studies.snapshots import weights_of
 from phylovault.warehouse.loading import drop_release
 from phylovault.warehouse.snapshots import read_snapshot
-from toy import CHAIN, answer, go, load_go, load_goa, load_oma, load_taxonomy, row
 
 GROUPS = [
     {"TOYAA": [1], "TOYBB": [None]},

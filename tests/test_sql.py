@@ -5,9 +5,10 @@ import io
 
 import pandas as pd
 import pytest
+from toy import answer, load_goa, protein, row
+
 from phylovault.queries.definitions import relations
 from phylovault.queries.errors import InputError, QueryError
-from toy import answer, load_goa, protein, row
 
 
 @pytest.fixture

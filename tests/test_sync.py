@@ -8,13 +8,14 @@ import threading
 from datetime import date
 
 import pytest
+from unruly_server import UnrulyServer, after_doing, cut, flip, redirect, stall, status
+
 from phylovault.etl.simulation import formats, simulate_archive
 from phylovault.etl.sync import run, sync
 from phylovault.etl.sync.catalogue import read_catalogue
 from phylovault.etl.sync.years import parse_years, spell_years
 from phylovault.queries.errors import InputError, WarehouseError
 from phylovault.warehouse import Warehouse
-from unruly_server import UnrulyServer, after_doing, cut, flip, redirect, stall, status
 
 YEARS = [2012, 2021]
 RELEASES = {

@@ -6,11 +6,12 @@ from datetime import date
 
 import duckdb
 import pytest
+from toy import CHAIN, answer, go, load_go, load_goa, load_oma, protein, row
+
 from phylovault.etl.gaf import chunks, reader
 from phylovault.queries.errors import InputError, WarehouseError
 from phylovault.warehouse import annotations, sorted_runs
 from phylovault.warehouse.loading import drop_release
-from toy import CHAIN, answer, go, load_go, load_goa, load_oma, protein, row
 
 DAYS = [date(year, 1, 15) for year in range(2010, 2015)]
 

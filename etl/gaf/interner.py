@@ -80,7 +80,7 @@ def _intern(
         size, slot = new.starts[row + 1] - start, np.int64(tag) & mask
         while slots[slot]:
             if slots[slot] >> _HALF == tag:
-                other = known.starts[_number(slots[slot])]
+                other = int(known.starts[_number(slots[slot])])
                 if known.starts[_number(slots[slot]) + 1] - other == size and equal(
                     new.text, start, known.text, other, size
                 ):

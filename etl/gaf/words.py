@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 BLOCK = 64  # Bytes that `separators` looks at, and so the padding that a buffer needs.
 
 # Without reference counting, which would cost more than the work itself.
-kernel: Any = numba.njit(cache=True, nogil=True, _nrt=False)
-inlined: Any = numba.njit(
-    _nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True
-)
+_OPTIONS: dict[str, Any] = {"_nrt": False}
+_NEVER_CALLED_ALONE: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+kernel: Any = numba.njit(cache=True, nogil=True, **_OPTIONS)
+inlined: Any = numba.njit(forceinline=True, **_OPTIONS, **_NEVER_CALLED_ALONE)
 
 _BYTE, _WORD = ir.IntType(8), ir.IntType(64)
 

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from Bio import Phylo
 from group_files import write
+
 from phylovault.etl.genome_sets import read_distances, read_names
 from phylovault.queries.errors import InputError
 

@@ -2,6 +2,7 @@ from datetime import date
 
 import pytest
 from group_files import DAY, counts, orthoxml, refs, rows, stored, write
+
 from phylovault.etl import load_group_terms, load_groups
 from phylovault.queries.errors import InputError
 

@@ -7,6 +7,7 @@ import pytest
 from group_files import DAY, orthoxml, refs, stored, write
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+
 from phylovault.etl import load_group_terms, load_groups
 from phylovault.etl.genome_sets import read_distances, read_names
 from phylovault.queries.errors import PhylovaultError

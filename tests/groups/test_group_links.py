@@ -1,4 +1,5 @@
 from group_files import rows, write
+
 from phylovault.etl import load_accessions, load_groups
 
 LINKS = "select from_group, to_group, shared, link from group_links"

@@ -5,6 +5,7 @@ from itertools import combinations
 
 import pytest
 from group_files import DAY, orthoxml, refs, rows, write
+
 from phylovault.etl import load_oma
 from phylovault.etl.groups import blocks, pairs, presence
 

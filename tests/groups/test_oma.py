@@ -3,6 +3,7 @@ from datetime import date
 
 import pytest
 from group_files import DAY, counts, rows, stored, write
+
 from phylovault.etl import load_go, load_goa, load_groups, load_oma, load_taxonomy
 from phylovault.etl.groups import blocks
 from phylovault.etl.groups.oma import release_day

@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 from history_world import load_history
+
 from phylovault.warehouse import Warehouse
 
 

@@ -3,6 +3,7 @@
 from random import Random
 
 import toy
+
 from phylovault import etl
 
 YEARS = (2011, 2012, 2013)

@@ -2,10 +2,11 @@ import duckdb
 import pytest
 import toy
 from history_world import YEARS
+from toy import answer, go, row
+
 from phylovault import etl
 from phylovault.queries.errors import InputError, WarehouseError
 from phylovault.warehouse import connection
-from toy import answer, go, row
 
 COUNTS = [
     *("proteins_annotated", "proteins", "others_annotated", "others", "members_annotated"),

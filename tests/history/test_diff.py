@@ -2,9 +2,10 @@ from collections import Counter
 
 import pytest
 import toy
+from toy import answer, go, protein, row
+
 from phylovault.queries.errors import InputError, WarehouseError
 from phylovault.warehouse.history import CAUSES, diff_story
-from toy import answer, go, protein, row
 
 
 def causes(changes, holder="protein"):

@@ -7,11 +7,12 @@ import pytest
 import toy
 from Bio.UniProt import GOA
 from goatools.anno.gaf_reader import GafReader
+from toy import answer, go, row
+
 from phylovault import etl
 from phylovault.studies.snapshots import create_snapshot
 from phylovault.studies.training import train
 from phylovault.warehouse import Warehouse, exports
-from toy import answer, go, row
 
 ROWS = [
     row(1, 1, with_from="UniProtKB:Z0ZZ02|UniProtKB:Z0ZZ03", extension="part_of(GO:9000004)"),

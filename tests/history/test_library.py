@@ -1,6 +1,7 @@
 import toy
-from phylovault.warehouse import history
 from toy import go, protein, row
+
+from phylovault.warehouse import history
 
 
 def test_every_query_runs_with_its_declared_parameters(world):

@@ -4,12 +4,13 @@ from xml.etree import ElementTree
 
 import pytest
 import toy
+from toy import row
+
 from phylovault import etl
 from phylovault.reports import write_report
 from phylovault.studies.snapshots import create_snapshot
 from phylovault.studies.training import train
 from phylovault.warehouse import Warehouse
-from toy import row
 
 NAME = "<img src=x onerror=alert(1)></text><script>alert(2)</script> $x^$"
 SECTION = """-- Rows <b>by</b> year.

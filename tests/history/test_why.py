@@ -1,8 +1,9 @@
 import pytest
 import toy
+from toy import answer, go, protein, row
+
 from phylovault import etl
 from phylovault.queries.errors import InputError
-from toy import answer, go, protein, row
 
 
 @pytest.mark.parametrize("vote", ["members", "annotated"])

@@ -1,8 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from phylovault.models import auprc, mean_auprc, pooled_auprc, precision_recall_curve
 from sklearn import metrics
+
+from phylovault.models import auprc, mean_auprc, pooled_auprc, precision_recall_curve
 
 
 def tied_scores(seed, dtype=np.float32):

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from cafaeval.evaluation import cafa_eval
 from model_data import simulate
+
 from phylovault.models import (
     bootstrap_metrics,
     compare_scores,

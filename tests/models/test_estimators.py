@@ -7,11 +7,12 @@ import threading
 import numpy as np
 import pytest
 from model_data import simulate
-from phylovault.models import HierarchicalForest, make_model, mean_auprc, restore_model
 from scipy import sparse
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import cross_val_predict
+
+from phylovault.models import HierarchicalForest, make_model, mean_auprc, restore_model
 
 X, Y, EDGES = simulate()
 KINDS = ["forest", "best"]

@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
 from model_data import simulate
+from scipy.spatial.distance import cdist
+
 from phylovault.models import (
     HierarchicalForest,
     genome_effects,
     similar_profiles,
     term_associations,
 )
-from scipy.spatial.distance import cdist
 
 X, Y, _ = simulate()
 

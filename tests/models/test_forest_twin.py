@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from model_data import simulate
+
 from phylovault.models import HierarchicalForest
 
 

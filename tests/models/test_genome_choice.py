@@ -3,8 +3,9 @@ from itertools import combinations
 import numpy as np
 import pytest
 from model_data import simulate
-from phylovault.models import gene_content_distances, most_diverse, random_genomes, removal_order
 from scipy.spatial.distance import pdist, squareform
+
+from phylovault.models import gene_content_distances, most_diverse, random_genomes, removal_order
 
 
 def test_distances_are_jaccard():

@@ -1,4 +1,5 @@
 import pytest
+
 from phylovault.models import most_specific, term_weights
 
 

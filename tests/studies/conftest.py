@@ -1,9 +1,10 @@
 import shutil
 
 import pytest
+from study_world import load_world
+
 from phylovault.warehouse import Warehouse
 from phylovault.warehouse.snapshots import read_snapshot
-from study_world import load_world
 
 
 @pytest.fixture(scope="session")

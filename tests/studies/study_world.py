@@ -4,9 +4,10 @@ import random
 from collections import Counter
 
 import toy
+from toy import ROOT, go, row
+
 from phylovault import etl
 from phylovault.studies import create_snapshot
-from toy import ROOT, go, row
 
 GENOMES = [f"TOYA{letter}" for letter in "ABCDEFGHIJKLMN"]
 EARLY = GENOMES[2:8]

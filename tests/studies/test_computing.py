@@ -12,9 +12,10 @@ import time
 from contextlib import ExitStack
 
 import pytest
+from toy import answer
+
 from phylovault.studies.experiments import computing, run_study
 from phylovault.warehouse import Warehouse, connection
-from toy import answer
 
 GRID = {"trees": 100, "repeats": 7, "sizes": [3, 6, 9]}
 N_CELLS = 3 * 8 + 1

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from study_world import GENOMES, TAXA
+
 from phylovault.queries.errors import InputError
 from phylovault.studies.selection import diversity_order, listed_columns, select_genomes
-from study_world import GENOMES, TAXA
 
 
 def selecting(snapshot, distances=None, **spec):

@@ -6,16 +6,17 @@ import numpy as np
 import pandas as pd
 import pytest
 import toy
+from scipy import stats
+from sklearn.metrics import average_precision_score
+from study_world import EARLY, GENOMES, GROUPS, MIN_GROUPS, PHYLUM, STRAINS, voted
+from toy import answer, go
+
 from phylovault import etl
 from phylovault.models import make_model
 from phylovault.reports.study_figures import study_figures
 from phylovault.studies.experiments import STUDIES, run_all_studies, run_study
 from phylovault.studies.snapshots import weights_of
 from phylovault.warehouse import Warehouse
-from scipy import stats
-from sklearn.metrics import average_precision_score
-from study_world import EARLY, GENOMES, GROUPS, MIN_GROUPS, PHYLUM, STRAINS, voted
-from toy import answer, go
 
 QUICK = {"trees": 20, "repeats": 3}
 

@@ -4,13 +4,14 @@ from itertools import pairwise
 
 import pytest
 import toy
+from study_world import GROUPS, MIN_GROUPS, NEW_GO, TAXA, gaf_rows, groups_by_term, voted
+from toy import go, row
+
 from phylovault import etl
 from phylovault.studies import create_snapshot
 from phylovault.studies.experiments import UnsupportedStudyError
 from phylovault.studies.experiments.labels import thinning
 from phylovault.warehouse import Warehouse
-from study_world import GROUPS, MIN_GROUPS, NEW_GO, TAXA, gaf_rows, groups_by_term, voted
-from toy import go, row
 
 
 def thinned(warehouse, snapshot, *fractions, seed=0):
