@@ -142,3 +142,12 @@ def test_secondary_accessions_are_read_between_preamble_and_copyright(warehouse,
         ("A0A023PXA5", "P12345"),
         ("Q00001", "P12345"),
     }
+
+
+def test_a_term_without_an_id_is_rejected_with_its_line(warehouse, tmp_path):
+    path = write_obo(tmp_path / "a.obo")
+    path.write_text(path.read_text().replace(f"id: {go(4)}", "id: GO:4") + "\n[Term]\nid: CL:1\n")
+    loaded = etl.load_go(warehouse, path, date="2020-01-01", skip_bad_rows=True)
+    assert (loaded.rows_kept, loaded.rows_filtered, loaded.rows_rejected) == (4, 1, 1)
+    line = path.read_text().splitlines().index("id: GO:4")
+    assert answer(warehouse, "select line, text from rejected_rows") == {(line, "GO:4")}

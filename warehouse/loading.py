@@ -8,8 +8,6 @@ from datetime import date
 from importlib.metadata import version
 from pathlib import Path
 
-import pyarrow as pa
-
 from ..queries.errors import InputError, WarehouseError, listing
 from . import connection
 from .dates import Day, now, parse_day
@@ -84,6 +82,8 @@ class Load(Span):
 
     def _store_rejects(self) -> None:
         if self._rejects:
+            import pyarrow as pa
+
             columns = list(zip(*self._rejects, strict=True))
             self.db.register("rejects", pa.table(columns, ["file", "line", "reason", "text"]))
             self.db.execute(

@@ -1,0 +1,77 @@
+-- From lines to terms, their former ids and their edges.
+create temp macro _word(text, n) as split_part(ltrim(replace(text, chr(9), ' ')), ' ', n);
+
+create temp table stanzas as
+with fields as (
+    select
+        stanza,
+        coalesce(min(_word(value, 1)) filter (tag = 'id'), '') as id,
+        min(value) filter (tag = 'name') as name,
+        max(_word(value, 1)) filter (tag = 'namespace') as namespace,
+        count(*) filter (tag = 'is_obsolete' and value ilike 'true%') > 0 as obsolete
+    from obo_lines
+    group by stanza
+)
+select
+    stanza, id, _term_no(id) as term_no, obsolete,
+    -- Without a trailing comment, trailing modifiers or escapes.
+    regexp_replace(regexp_replace(name, '\s+(!.*|\{\w+=.*|$)', ''), '\\(.)', '\1', 'g') as name,
+    -- The short spellings are those of the oldest files.
+    case regexp_replace(coalesce(namespace, getvariable('default_namespace')), '.*_', '')
+        when 'process' then 'P' when 'function' then 'F' when 'component' then 'C'
+    end as aspect
+from fields;
+
+create temp table links as
+select term_no, obsolete, relation, target, _term_no(target) as target_no
+from (
+    select stanza, tag as relation, _word(value, 1) as target
+    from obo_lines where tag in ('is_a', 'alt_id', 'replaced_by')
+    union all
+    select stanza, 'part_of', regexp_extract(value, '\s+(\S+)', 1)
+    from obo_lines where tag = 'relationship' and _word(value, 1) in ('part_of', 'BFO:0000050')
+)
+join stanzas using (stanza)
+where term_no is not null;
+
+create temp table staged_terms as
+select distinct on (term_no) term_no, name, aspect, obsolete, subsets
+from stanzas
+left join (
+    select stanza, array_to_string(list_sort(list(_word(value, 1))), ' ') as subsets
+    from obo_lines where tag = 'subset' group by stanza
+) using (stanza)
+where term_no is not null
+order by term_no, stanza;
+
+create temp table staged_term_successors as
+with recursive live as (select term_no from staged_terms where not obsolete),
+hops as materialized (
+    select term_no, coalesce(max(merged_into), max(replaced_by)) as next_no
+    from (
+        select target_no as term_no, term_no as merged_into, null as replaced_by from links where relation = 'alt_id'
+        union all
+        select term_no, null, min(target_no) from links where relation = 'replaced_by'
+        group by term_no having count(distinct target) = 1
+    )
+    anti join live using (term_no)
+    where term_no is not null
+    group by term_no
+),
+reached(term_no, successor_no) as (
+    select term_no, term_no from live
+    union all
+    select hops.term_no, successor_no from reached join hops on hops.next_no = reached.term_no
+)
+from reached;
+
+create temp table staged_term_parents as
+select distinct child.term_no, parent.term_no as parent_no, relation
+from links
+join staged_terms child using (term_no)
+join staged_term_successors cited on cited.term_no = target_no
+join staged_terms parent on parent.term_no = cited.successor_no
+where relation in ('is_a', 'part_of')
+    and not child.obsolete
+    and parent.term_no <> child.term_no
+    and parent.aspect is not distinct from child.aspect;
