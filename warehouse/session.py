@@ -159,7 +159,7 @@ class Session:
     def seal(self) -> None:
         """Cut the session off from every file but the warehouse, for SQL from other people."""
         self._may_read_files = False
-        self.db.execute("set enable_external_access = false; set lock_configuration = true")
+        self.db.execute("set enable_external_access = false")
 
     def checked(self, query: str) -> str:
         """A user's query, ready to run: one statement, no writes, its time travel rewritten."""

@@ -32,25 +32,36 @@ where _covers(valid_from, valid_to, as_of) and protein_key < 0;
 -- share a term are propagated together, and none can vote twice.
 create or replace macro _ballots_at(as_of) as table
 select group_no, seat // 64 as bench, 1::ubigint << (seat % 64)::ubigint as seats, term_no
-from _member_proteins_at(as_of)
-semi join _electorate_at(as_of) using (genome_no)
-join _positive_at(as_of) using (protein_key);
+from _positive_at(as_of)
+join (from _member_proteins_at(as_of) semi join _electorate_at(as_of) using (genome_no)) using (protein_key);
 
 -- One row per group and term that any voter has.
 create or replace macro _votes_at(as_of) as table
-with direct as (
+with direct as materialized (
     select group_no, bench, term_no, bit_or(seats) as seats
     from _ballots_at(as_of)
     group by group_no, bench, term_no
 ),
-propagated as (
-    select group_no, label_no, bit_count(bit_or(seats)) as votes
+-- Most groups fit on one bench, and are spared the sum over benches.
+large as (select distinct group_no from direct where bench > 0),
+propagated as not materialized (
+    select group_no, bench, label_no, seats, large.group_no is not null as is_large
     from direct
+    left join large using (group_no)
     join _implied_at(as_of) using (term_no)
+)
+select group_no, label_no as term_no, bit_count(bit_or(seats))::integer as votes
+from propagated
+where not is_large
+group by group_no, label_no
+union all
+select group_no, label_no, sum(votes)::integer
+from (
+    select group_no, label_no, bit_count(bit_or(seats)) as votes
+    from propagated
+    where is_large
     group by group_no, bench, label_no
 )
-select group_no, label_no as term_no, sum(votes)::integer as votes
-from propagated
 group by group_no, label_no;
 
 create or replace macro _vote_rule() as case coalesce(getvariable('vote'), 'members')

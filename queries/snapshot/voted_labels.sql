@@ -2,4 +2,4 @@
 select group_no, term_no
 from _labels_at(_pinned_day())
 semi join chosen_groups using (group_no)
-where group_no between $low and $high
+where group_no between getvariable('low') and getvariable('high')

@@ -110,7 +110,7 @@ def _find_changes(session: Session, level: str, before: date, after: date) -> No
     sources = [session.releases_in_force(day) for day in (before, after)]
     go, groups = ([each.get(name, {}).get("date") for each in sources] for name in ("go", "groups"))
     session.run("history/diff_setup")
-    session.run("history/joins_as_written")
+    session.run("warehouse/joins_as_written")
     # One source moves at each step, so that each change has one step to blame.
     for state, day, ontology in (
         ("before", before, go[0]),

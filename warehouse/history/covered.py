@@ -47,7 +47,7 @@ def coverage(
         def prepare() -> None:
             session.run("history/coverage_places" if by_taxon else "history/coverage_no_places")
             session.run("history/coverage_views")
-            session.run("history/joins_as_written")
+            session.run("warehouse/joins_as_written")
 
         def count() -> pa.Table:
             prepare()
@@ -122,7 +122,7 @@ def _count_groups(answers: Answers, labels: list[int]) -> None:
     session = answers.session
     require_groups(session)
     session.set(labels=labels)
-    session.run("history/only_labels" if labels else "history/joins_as_written")
+    session.run("history/only_labels" if labels else "warehouse/joins_as_written")
 
     def count() -> pa.Table:
         if labels:

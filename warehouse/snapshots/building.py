@@ -138,10 +138,13 @@ def _label_pairs(session: Session, spec: SnapshotSpec, n_release: int) -> Iterat
         yield session.run("snapshot/asked_labels").fetchnumpy()
         return
     with progress("Labelling groups", n_release) as advance:
+        session.run("snapshot/vote_in_ranges")
+        session.run("warehouse/joins_as_written")
         for low in range(0, n_release, GROUPS_PER_VOTE):
-            high = low + GROUPS_PER_VOTE - 1
-            yield session.run("snapshot/voted_labels", low=low, high=high).fetchnumpy()
+            session.set(low=low, high=low + GROUPS_PER_VOTE - 1)
+            yield session.run("snapshot/voted_labels").fetchnumpy()
             advance(GROUPS_PER_VOTE)
+        session.run("snapshot/vote_as_usual")
 
 
 def _labels(
