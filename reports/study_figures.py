@@ -88,7 +88,8 @@ def _line(panel: Axes, rows: pd.DataFrame, x: str, colour: str, style: str) -> N
 def _legend(figure: Figure, colours: dict[str, str], *more: Any) -> None:
     handles = [Patch(color=colour, label=plain(label)) for label, colour in colours.items()]
     handles += more
-    figure.legend(handles=handles, loc="outside upper left", ncols=6, frameon=False, fontsize=9)
+    compact: dict[str, Any] = {"ncols": 7, "columnspacing": 1, "handletextpad": 0.5, "fontsize": 9}
+    figure.legend(handles=handles, loc="outside upper left", frameon=False, **compact)
 
 
 def _selection_keys() -> list[Line2D]:
