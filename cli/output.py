@@ -58,7 +58,9 @@ class Output:
         from ..warehouse.session import user_errors
 
         with user_errors():
-            self._write(session.db, session.db.sql(session.checked(query), params=params or None))
+            self._write(
+                session.db, session.db.sql(session.checked(query, params), params=params or None)
+            )
 
     def _write(self, db: Any, relation: Any) -> None:
         from ..warehouse.tables import write_table

@@ -1,7 +1,7 @@
 """Turn the `.sql` files into the statements that define a warehouse's tables, macros and views.
 
 A file in `relations/` is one query. Its opening comment describes the relation, and the comment
-beside a column describes the column. If it mentions `as_of`, it also becomes a macro `NAME_at`.
+beside a column describes the column. If it passes `(as_of)`, it also becomes a macro `NAME_at`.
 """
 
 import hashlib
@@ -43,6 +43,13 @@ def statements() -> Iterator[str]:
 
 
 @cache
+def dated_relations() -> list[str]:
+    """The names of the relations that depend on the day, found without parsing them."""
+    dated = [name for name in sql_names("relations") if "(as_of)" in sql_text(name)]
+    return [name.removeprefix("relations/") for name in dated]
+
+
+@cache
 def relations() -> list[Relation]:
     """The public relations. A column without a comment takes the first one given for its name."""
     found = [_read(name) for name in sql_names("relations")]
@@ -66,7 +73,7 @@ def _read(name: str) -> Relation:
         name=name.removeprefix("relations/"),
         query=query,
         description=" ".join(line.removeprefix("--").strip() for line in header),
-        dated=any(column.name == "as_of" for column in tree.find_all(exp.Column)),
+        dated=name.removeprefix("relations/") in dated_relations(),
         comments={
             column.alias_or_name: " ".join(
                 comment.strip() for node in column.walk() for comment in node.comments or ()

@@ -1,15 +1,14 @@
 """Check SQL that users write, and rewrite its time travel."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import date
 
 import sqlglot
 from sqlglot import exp
 from sqlglot.errors import ParseError, SqlglotError
 
-from . import sql_names
-from .definitions import relations
+from .definitions import dated_relations
 from .errors import QueryError, suggest
 
 MOST_CHARACTERS = 1_000_000
@@ -39,10 +38,21 @@ _PURE_FUNCTIONS = {
 _READING_PREFIXES = ("read_", "duckdb_", "pragma_", "parquet_", "glob")
 
 
-def pinned_query(text: str, day_of: Callable[[str], date], *, may_read_files: bool) -> str:
+Narrow = Callable[[date | None, dict[str, str]], str | None]
+
+
+def pinned_query(
+    text: str,
+    day_of: Callable[[str], date],
+    *,
+    may_read_files: bool,
+    params: Mapping[str, object] | None = None,
+    narrow: Narrow | None = None,
+) -> str:
     """Accept one query, and turn each `at (version => …)` into a call of the relation's macro.
 
-    `day_of` gives the day that a year or a date stands for.
+    `day_of` gives the day that a year or a date stands for. `narrow` may give a query to stand in
+    for `group_terms` on a day, where the user wants only the rows with certain values.
     """
     tree = _parse(text)
     if not isinstance(tree, _QUERIES) or tree.find(*_WRITES):
@@ -51,12 +61,23 @@ def pinned_query(text: str, day_of: Callable[[str], date], *, may_read_files: bo
             "Change a warehouse with `load` and `releases drop`."
         )
     _check_table_functions(tree, may_read_files)
-    travellers = [table for table in tree.find_all(exp.Table) if table.args.get("when")]
-    if not travellers:
-        return text  # As typed, so that DuckDB's messages point into the user's own text.
-    for table in travellers:
-        _travel(table, day_of)
-    return tree.sql(dialect="duckdb")
+    is_rewritten = False
+    for table in list(tree.find_all(exp.Table)):
+        day = day_of(_version(table)) if table.args.get("when") else None
+        alias = table.args.get("alias") or exp.TableAlias(this=table.this)
+        wanted = _wanted_group_terms(table, params or {})
+        if narrow and wanted and (stand_in := narrow(day, wanted)):
+            table.replace(exp.Subquery(this=_parse(stand_in), alias=alias))
+        elif day:
+            argument = exp.cast(exp.Literal.string(day), "date")
+            table.set("this", exp.Anonymous(this=f"{table.name}_at", expressions=[argument]))
+            table.set("alias", alias)
+            table.set("when", None)
+        else:
+            continue
+        is_rewritten = True
+    # If possible as typed, so that DuckDB's messages point into the user's own text.
+    return tree.sql(dialect="duckdb") if is_rewritten else text
 
 
 def condition(text: str) -> str:
@@ -94,7 +115,7 @@ def _parse(text: str) -> exp.Expr:
 
 
 def _check_table_functions(tree: exp.Expr, may_read_files: bool) -> None:
-    macros = {name.removeprefix("relations/") + "_at" for name in sql_names("relations")}
+    macros = {f"{name}_at" for name in dated_relations()}
     for source in tree.find_all(exp.Table, exp.Lateral):
         call = source.this.expression if isinstance(source.this, exp.Dot) else source.this
         if not isinstance(call, exp.Func):
@@ -110,9 +131,9 @@ def _check_table_functions(tree: exp.Expr, may_read_files: bool) -> None:
             )
 
 
-def _travel(table: exp.Table, day_of: Callable[[str], date]) -> None:
+def _version(table: exp.Table) -> str:
     name = table.name.lower()
-    dated = [relation.name for relation in relations() if relation.dated]
+    dated = dated_relations()
     if name not in dated:
         raise QueryError(f"{table.name} has no versions to choose from. {suggest(name, dated)}")
     version = table.args["when"].expression
@@ -123,7 +144,33 @@ def _travel(table: exp.Table, day_of: Callable[[str], date]) -> None:
             f"the version of {name} must be a year or a quoted date, as in "
             "`at (version => 2013)` or `at (version => '2013-01-31')`."
         )
-    day = exp.cast(exp.Literal.string(day_of(version.name)), "date")
-    table.set("alias", table.args.get("alias") or exp.TableAlias(this=table.this))
-    table.set("this", exp.Anonymous(this=f"{name}_at", expressions=[day]))
-    table.set("when", None)
+    return version.name
+
+
+def _wanted_group_terms(table: exp.Table, params: Mapping[str, object]) -> dict[str, str]:
+    """By column, the text that every row must have, in a plain `from group_terms … where`."""
+    select = table.parent_select
+    extras = {key for key, value in table.args.items() if value} - {"this", "alias", "when"}
+    if not (
+        table.name.lower() == "group_terms"
+        and isinstance(table.parent, exp.From)
+        and select is table.parent.parent
+        and select is not None
+        and not (extras or table.alias_column_names or select.args.get("sample"))
+        and all(cte.alias.lower() != "group_terms" for cte in table.root().find_all(exp.CTE))
+        and all(
+            join.side in ("", "LEFT") and join.method in ("", "NATURAL")
+            for join in select.args.get("joins") or ()
+        )
+        and (where := select.args.get("where"))
+    ):
+        return {}
+    wanted = {}
+    for test in where.this.flatten() if isinstance(where.this, exp.And) else [where.this]:
+        if isinstance(test, exp.EQ) and isinstance(column := test.this, exp.Column):
+            other = test.expression
+            value = other.name if other.is_string else None
+            value = params.get(other.name) if isinstance(other, exp.Placeholder) else value
+            if isinstance(value, str) and column.table in ("", table.alias_or_name):
+                wanted[column.name.lower()] = value
+    return wanted

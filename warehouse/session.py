@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import duckdb
@@ -13,6 +14,7 @@ from ..queries import sql_text
 from ..queries.errors import InputError, QueryError, WarehouseError, listing, suggest
 from .connection import Connection
 from .dates import When, parse_day
+from .narrowing import narrowed_group_terms
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,7 +53,7 @@ class Session:
     def __init__(self, db: Connection) -> None:
         self.db = db
         self.day = LATEST
-        self._may_read_files = True
+        self._is_sealed = False
         self._told: set[str] = set()
 
     def run(self, name: str, /, **params: Any) -> Connection:
@@ -158,10 +160,10 @@ class Session:
 
     def seal(self) -> None:
         """Cut the session off from every file but the warehouse, for SQL from other people."""
-        self._may_read_files = False
+        self._is_sealed = True
         self.db.execute("set enable_external_access = false")
 
-    def checked(self, query: str) -> str:
+    def checked(self, query: str, params: Mapping[str, Any] | None = None) -> str:
         """A user's query, ready to run: one statement, no writes, its time travel rewritten."""
         from ..queries.user_sql import pinned_query
 
@@ -170,7 +172,11 @@ class Session:
             self._tell_stand_ins(day)
             return day
 
-        text = pinned_query(query, day_of, may_read_files=self._may_read_files)
+        # A sealed session may be a study's, whose own shadows of the rules must stay in force.
+        narrow = None if self._is_sealed else partial(narrowed_group_terms, self)
+        text = pinned_query(
+            query, day_of, may_read_files=not self._is_sealed, params=params, narrow=narrow
+        )
         # DuckDB's own parser has the last word. It reads a pivot as one MULTI statement.
         with user_errors():
             kinds = [statement.type.name for statement in self.db.extract_statements(text)]
@@ -181,7 +187,7 @@ class Session:
     def sql(self, query: str, params: Mapping[str, Any] | None = None) -> "pd.DataFrame":
         """Run a user's query, with `params` bound to its `$names`."""
         with user_errors():
-            return self.db.execute(self.checked(query), params).df()
+            return self.db.execute(self.checked(query, params), params).df()
 
 
 @contextmanager

@@ -36,8 +36,3 @@ where not negated and not _is_root(term_no);
 -- Step 4. One row per term and label that it implies, itself included.
 create or replace macro _implied_at(as_of) as table
 select term_no, ancestor_no as label_no from _ancestors_at(as_of) where not _is_root(ancestor_no);
-
-create or replace macro _protein_terms_at(as_of) as table
-select distinct protein_key, label_no as term_no
-from _positive_at(as_of)
-join _implied_at(as_of) using (term_no);
