@@ -1,17 +1,16 @@
 """Compare the two models in one grouped cross-validation, and check their calibration.
 
-    python benchmarks/accuracy.py DATA.npz [--folds 5] [--trees 500] [--threads N]
-
-The file holds the arrays X, Y, edges and weights, and may name each term's aspect.
+python -m benchmarks.accuracy WAREHOUSE SNAPSHOT [--folds 5] [--trees 500] [--threads N]
 """
 
 import argparse
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from phylovault import models
+from phylovault.studies.snapshots import weights_of
+
+from .forest import snapshot_of
 
 
 def report_accuracy(
@@ -55,14 +54,15 @@ def report_accuracy(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", type=Path)
+    parser.add_argument("warehouse", type=Path)
+    parser.add_argument("snapshot")
     parser.add_argument("--folds", type=int, default=5, dest="n_folds")
     parser.add_argument("--trees", type=int, default=500)
     parser.add_argument("--threads", type=int, default=1)
     options = vars(parser.parse_args())
-    data = np.load(options.pop("file"))
-    X, Y, edges, weights = (data[name] for name in ("X", "Y", "edges", "weights"))
-    report_accuracy(X, Y, edges, weights, data.get("aspect"), **options)
+    data = snapshot_of(options.pop("warehouse"), options.pop("snapshot"))
+    X, Y, aspects = data.X, data.Y.toarray(), data.terms["aspect"].to_numpy()
+    report_accuracy(X, Y, data.edges, weights_of(data), aspects, **options)
 
 
 if __name__ == "__main__":

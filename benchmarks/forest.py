@@ -1,18 +1,8 @@
-"""Time the forest, its predictions and AUPRC beside scikit-learn's, in one run.
+"""The forest, its predictions and AUPRC beside scikit-learn's."""
 
-    python benchmarks/forest.py [DATA.npz ...] [--threads N]
-
-Each file holds the arrays X, Y and weights. Simulated data is timed as well.
-"""
-
-import argparse
-import resource
-import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from math import ceil, sqrt
-from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,9 +11,13 @@ from sklearn.ensemble import RandomForestRegressor
 from sklearn.metrics import average_precision_score
 
 from phylovault.models import HierarchicalForest, auprc, random_genomes
+from phylovault.studies.snapshots import weights_of
+from phylovault.warehouse import Warehouse
+from phylovault.warehouse.snapshots import Snapshot, read_snapshot
 
 # scikit-learn is timed on as many trees as it grows in about this long: 500 would not fit memory.
-PEER_SECONDS = 3
+PEER_SECONDS = 12
+THREADS = Warehouse().threads
 
 
 class Data(NamedTuple):
@@ -58,86 +52,63 @@ def simulate(n_groups: int, n_genomes: int, n_terms: int, seed: int = 0) -> Data
     return Data(X, lineages[shared[module]] | lineages[own], weights)
 
 
-def seconds(work: Callable[[], Any], clock: Callable[[], float]) -> float:
-    started = clock()
+def seconds(work: Callable[[], Any]) -> float:
+    started = time.perf_counter()
     work()
-    return clock() - started
+    return time.perf_counter() - started
 
 
-def time_forest(
-    data: Data, trees: int = 500, threads: int = 1, clock: Callable[[], float] = time.perf_counter
-) -> list[Timing]:
+def time_forest(data: Data, trees: int) -> list[Timing]:
     """Seconds per tree to fit and to predict, and seconds for all terms' AUPRC.
 
     Ours includes out-of-bag scores and the peer does not. Compiling is not timed.
     """
     X, Y, weights = data
-    ours = HierarchicalForest(1, term_weights=weights, random_state=0, n_jobs=threads)
+    ours = HierarchicalForest(1, term_weights=weights, random_state=0, n_jobs=THREADS)
     auprc(Y, ours.fit(X, Y).predict(X))
     ours.set_params(n_estimators=trees)
     tried = ceil(sqrt(X.shape[1]))
-    peer = RandomForestRegressor(threads, max_features=tried, min_samples_leaf=2, n_jobs=threads)
+    peer = RandomForestRegressor(THREADS, max_features=tried, min_samples_leaf=2, n_jobs=THREADS)
     profiles, targets = X.astype(np.float32), Y * np.sqrt(weights)
 
-    peer_fit = seconds(lambda: peer.fit(profiles, targets), clock)
-    if (rounds := min(int(PEER_SECONDS / peer_fit), trees // threads)) > 1:
-        peer.set_params(n_estimators=rounds * threads)
-        peer_fit = seconds(lambda: peer.fit(profiles, targets), clock)
+    peer_fit = seconds(lambda: peer.fit(profiles, targets))
+    if (rounds := min(int(PEER_SECONDS / peer_fit), trees // THREADS)) > 1:
+        peer.set_params(n_estimators=rounds * THREADS)
+        peer_fit = seconds(lambda: peer.fit(profiles, targets))
     peer_trees = len(peer.estimators_)
-    peer_predict = seconds(lambda: peer.predict(profiles), clock)
+    peer_predict = seconds(lambda: peer.predict(profiles))
 
-    our_fit = seconds(lambda: ours.fit(X, Y), clock)
-    our_predict = seconds(lambda: ours.predict(X), clock)
+    our_fit = seconds(lambda: ours.fit(X, Y))
+    our_predict = seconds(lambda: ours.predict(X))
     scores = np.nan_to_num(ours.oob_scores_)
     return [
         Timing("fit, per tree", our_fit / trees, peer_fit / peer_trees),
         Timing("predict, per tree", our_predict / trees, peer_predict / peer_trees),
         Timing(
             "per-term AUPRC",
-            seconds(lambda: auprc(Y, scores), clock),
-            seconds(lambda: average_precision_score(Y, scores, average=None), clock),
+            seconds(lambda: auprc(Y, scores)),
+            seconds(lambda: average_precision_score(Y, scores, average=None)),
         ),
     ]
 
 
-def peak_memory(data: Data, trees: int = 500, threads: int = 1) -> int:
-    """Peak bytes of a new process that receives the data and fits the forest."""
-    # A fork server, since a process forked from this one would start with this one's peak.
-    with ProcessPoolExecutor(1, get_context("forkserver")) as pool:
-        return pool.submit(_fit_and_measure, data, trees, threads).result()
+def snapshot_of(db: Path, name: str | None = None) -> Snapshot:
+    with Warehouse(db).read() as session:
+        return read_snapshot(session, name or db.stem)
 
 
-def _fit_and_measure(data: Data, trees: int, threads: int) -> int:
-    HierarchicalForest(trees, term_weights=data.weights, n_jobs=threads).fit(data.X, data.Y)
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+def on_snapshot(db: Path, n_genomes: int | None = None) -> list[Timing]:
+    snapshot = snapshot_of(db)
+    if n_genomes:
+        snapshot = snapshot.with_genomes(random_genomes(len(snapshot.genomes), n_genomes, seed=0))
+    return time_forest(Data(snapshot.X, snapshot.Y.toarray(), np.array(weights_of(snapshot))), 500)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", type=Path)
-    parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--trees", type=int, default=500)
-    parser.add_argument("--cpu-time", action="store_true", help="for a machine that is busy")
-    options = parser.parse_args()
-    clock = time.process_time if options.cpu_time else time.perf_counter
-
-    inputs = {}
-    for file in options.files:
-        inputs[file.stem] = data = Data(*(np.load(file)[name] for name in Data._fields))
-        peak = peak_memory(data, options.trees, options.threads)
-        print(f"{file.stem}: peak memory {peak / 1e9:.2f} GB", flush=True)
-        for size in (25, 100) if data.X.shape[1] > 100 else ():
-            genomes = random_genomes(data.X.shape[1], size, seed=0)
-            inputs[f"{file.stem}, {size} genomes"] = data._replace(X=data.X[:, genomes])
-    inputs["simulated, small"] = simulate(2_000, 66, 300)
-    inputs["simulated, large"] = simulate(60_000, 1_078, 1_093)
-    for name, data in inputs.items():
-        print(f"{name}: {len(data.X):,} × {data.X.shape[1]:,} × {data.Y.shape[1]:,}")
-        for work, ours, peer in time_forest(data, options.trees, options.threads, clock):
-            times = f"{ours * 1e3:9.2f} ms, scikit-learn {peer * 1e3:9.2f} ms"
-            print(f"  {work:18}{times}, {peer / ours:6.1f}×", flush=True)
+def on_simulated(n_groups: int) -> list[Timing]:
+    return time_forest(simulate(n_groups, 1_078, 1_093), 200)
 
 
-if __name__ == "__main__":
-    main()
+def fit_alone(db: Path) -> None:
+    snapshot = snapshot_of(db)
+    forest = HierarchicalForest(term_weights=weights_of(snapshot), n_jobs=THREADS)
+    forest.fit(snapshot.X, snapshot.Y)

@@ -49,6 +49,14 @@ def call(function: str, *arguments: Any, **options: Any) -> Cost:
         return pool.submit(_timed, function, arguments, options).result()
 
 
+def script(function: str, *paths: Path) -> Cost:
+    """A call with its process's start and imports, as a command has them."""
+    module = function.split(".")[0]
+    return command(
+        sys.executable, "-c", f"from benchmarks import {module}; {function}(*{[*map(str, paths)]})"
+    )
+
+
 def _timed(function: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> Cost:
     module, name = function.split(".")
     work = getattr(import_module(f"benchmarks.{module}"), name)

@@ -6,7 +6,18 @@ from functools import partial
 from pathlib import Path
 
 from .inputs import ROWS_A_GROUP, Inputs
-from .measure import PHYLOVAULT, Cost, call, cli, command, gigabytes, median, show, show_cells
+from .measure import (
+    PHYLOVAULT,
+    Cost,
+    call,
+    cli,
+    command,
+    gigabytes,
+    median,
+    script,
+    show,
+    show_cells,
+)
 
 FIRST_YEAR = 2016
 CLADE = 2157  # holds a tenth of the simulated rows
@@ -38,10 +49,12 @@ def sources(inputs: Inputs) -> None:
 
     peer = median(partial(call, "peers.read_ontology", obo))
     show("`load_go`, Python", median(lambda: call("api.load", "go", db(), obo)), peer)
+    peer = median(partial(script, "peers.read_ontology", obo))
     show("`load go`, command", median(lambda: cli(db(), "load", "go", obo)), peer)
     peer = median(lambda: call("peers.import_taxonomy", inputs.fresh("peer.duckdb"), dump))
     ours = median(lambda: call("api.load", "taxonomy", db(), dump, date=day))
     show("`load_taxonomy`, Python", ours, peer)
+    peer = median(lambda: script("peers.import_taxonomy", inputs.fresh("peer.duckdb"), dump))
     ours = median(lambda: cli(db(), "load", "taxonomy", dump, "--date", day))
     show("`load taxonomy`, command", ours, peer)
 

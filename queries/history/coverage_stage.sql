@@ -41,14 +41,14 @@ create or replace temp macro _positive_at(as_of) as table
 select protein_key, -top_set as term_no from annotated
 where not getvariable('by_evidence') or part = getvariable('part');
 
+create or replace temp table set_labels as
+select term_no, label_no, aspect from top_labels
+union all
+select -top_set, label_no, aspect
+from (select distinct top_set from annotated)
+join (from top_labels where term_no = label_no) on top_set >> 56 = word
+where top_set & bit <> 0;
+
 create or replace temp macro _implied_at(as_of) as table
-select term_no, label_no
-from (
-    select term_no, label_no, aspect from top_labels
-    union all
-    select -top_set, label_no, aspect
-    from (select distinct top_set from annotated)
-    join (from top_labels where term_no = label_no) on top_set >> 56 = word
-    where top_set & bit <> 0
-)
+select term_no, label_no from set_labels
 where getvariable('split') <> 'aspect' or aspect = getvariable('part');
