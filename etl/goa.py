@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..warehouse import InputError, Warehouse, listing
+from ..warehouse.annotations import AnnotationStage
 from ..warehouse.dates import Day
 from ..warehouse.loading import Load, Loaded, load_release
 from ..warehouse.scope import set_scope
@@ -48,18 +49,16 @@ def load_goa(
         objects = {}
         for file in sorted(headers.keys() - annotated.keys()):
             objects.update(gpad.read_gpi(file, headers[file]))
-        reader = Reader(load)
-        for file, header in annotated.items():
-            _note_header(load, file, header)
-            read_before = load.read
-            is_gaf = header.kind == "gaf"
-            reader.read(
-                file, gaf_chunks(file) if is_gaf else gpad.gpad_chunks(load, file, objects, codes)
-            )
-            if load.read == read_before:
-                raise InputError(f"{file} has no data rows. Nothing was loaded.")
-        load.check_rows(list(annotated), skip_bad_rows)
-        reader.finish()
+        with AnnotationStage(load) as stage:
+            reader = Reader(load, stage)
+            for file, header in annotated.items():
+                _note_header(load, file, header)
+                if header.kind == "gaf":
+                    reader.read(file, gaf_chunks(file))
+                else:
+                    reader.read(file, gpad.gpad_chunks(load, file, objects, codes))
+            load.check_rows(list(annotated), skip_bad_rows)
+            reader.finish()
 
     return load_release(
         warehouse,

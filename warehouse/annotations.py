@@ -4,7 +4,9 @@ Rows wait on disk as integers, so memory stays bounded whatever the release's si
 """
 
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import pairwise
+from typing import NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
@@ -32,8 +34,22 @@ _PROTEIN = {"protein_key": pa.int64()} | dict.fromkeys(
 )
 
 
+class _Comparison(NamedTuple):
+    """One range's staged annotations, against the stored ones."""
+
+    changes: pa.Table  # as in load/changes.sql
+    dated: pa.Table  # the staged rows that have a GAF date
+    supports: Numbers  # of each distinct staged row
+    taxa: Numbers  # likewise
+    n_staged: int
+    fingerprint: int
+
+
 class AnnotationStage:
-    """Takes a release's rows in batches, then merges them."""
+    """Takes a release's rows in batches, then merges them.
+
+    A second thread does what needs no database, while this one reads on or runs SQL.
+    """
 
     def __init__(self, load: Load) -> None:
         self._load, self._session, self._db = load, load.session, load.db
@@ -41,7 +57,15 @@ class AnnotationStage:
         self._proteins = SortedRuns(load.scratch / "proteins", pa.schema(_PROTEIN))
         self._supports_staged = 0
         self._isoforms: list[pa.Table] = []
+        self._worker = ThreadPoolExecutor(1)
+        self._written: Future[None] = self._worker.submit(lambda: None)
         self._session.run("load/stage_annotations")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._worker.shutdown()
 
     def add_rows(
         self,
@@ -53,10 +77,18 @@ class AnnotationStage:
         date: Numbers,
     ) -> None:
         """`subject` numbers a row of `subjects`, and `support` one of the next `add_supports`."""
-        keys = protein_keys(self._session, subjects["protein"])
-        self._proteins.add(subjects.add_column(0, "protein_key", [keys]))
-        columns = [keys[subject], term_no, support + self._supports_staged, taxon, date]
-        self._facts.add(pa.table(columns, [*_FACT, "date"]))
+        keys, first_support = (
+            protein_keys(self._session, subjects["protein"]),
+            self._supports_staged,
+        )
+
+        def write() -> None:
+            self._proteins.add(subjects.add_column(0, "protein_key", [keys]))
+            columns = [keys[subject], term_no, support + first_support, taxon, date]
+            self._facts.add(pa.table(columns, [*_FACT, "date"]))
+
+        self._written.result()
+        self._written = self._worker.submit(write)
 
     def add_supports(self, supports: pa.Table) -> None:
         numbers = np.arange(len(supports)) + self._supports_staged
@@ -75,22 +107,15 @@ class AnnotationStage:
         support_nos = self._session.arrow("load/support_numbers")["support_no"].to_numpy()
         uses = np.zeros(support_nos.max(initial=-1) + 1, np.int64)
         fingerprint = 0
+        self._written.result()
         ranges = list(self._ranges())
         with progress("Merging into the history", len(ranges)) as advance:
             for low, high in ranges:
-                within = f"protein_key between {low} and {high}"
-                staged = self._facts.between(low, high)
-                numbers = support_nos[staged["support_no"].to_numpy()]
-                staged = staged.set_column(2, "support_no", [numbers]).combine_chunks()
-                fingerprint += self._merge_facts(staged, within, uses)
-                self._register(
-                    staged_dates=staged.filter(staged["date"].to_numpy() > 0),
-                    staged_proteins=self._proteins.between(low, high),
-                )
-                load.set_state("annotation_dates", sql_text("load/annotation_dates"), within)
-                self._db.execute(sql_text("load/unsettled_proteins").format(within=within))
-                unsettled = f"{within} and protein_key in (from unsettled_proteins)"
-                load.set_state("proteins", sql_text("load/proteins"), unsettled)
+                found = self._merge_range(low, high, support_nos)
+                load.kept += len(found.supports)
+                load.duplicate += found.n_staged - len(found.supports)
+                np.add.at(uses, found.supports, 1)
+                fingerprint += found.fingerprint
                 advance(1)
         used = np.flatnonzero(uses)
         self._register(
@@ -110,33 +135,48 @@ class AnnotationStage:
         for low, above in pairwise([-(2**62), *np.unique(sample[step::step]).tolist(), 2**63 - 1]):
             yield low, above - 1
 
-    def _merge_facts(self, staged: pa.Table, within: str, uses: NDArray[np.int64]) -> int:
-        """Apply one range's changes, add to the counts, and return the range's fingerprint."""
-        query = sql_text("load/stored_annotations").format(within=within)
-        stored = self._db.sql(query).to_arrow_table()
-        both = pa.concat_tables([staged.select(list(_FACT)), stored], promote_options="default")
-        if not len(both):
-            return 0
-        protein, term, support, taxon = (
-            np.concatenate([chunk.to_numpy() for chunk in both[name].chunks]) for name in _FACT
+    def _merge_range(self, low: int, high: int, support_nos: Numbers) -> _Comparison:
+        load, within = self._load, f"protein_key between {low} and {high}"
+        stored = self._db.sql(sql_text("load/stored_annotations").format(within=within))
+        comparing = self._worker.submit(
+            _compare, self._facts.between(low, high), stored.to_arrow_table(), support_nos
         )
-        order = np.argsort(protein, kind="stable")
-        fates, fingerprint = match(protein, term, support, taxon, order, len(staged))
+        self._register(staged_proteins=self._proteins.between(low, high))
+        self._db.execute(sql_text("load/unsettled_proteins").format(within=within))
+        unsettled = f"{within} and protein_key in (from unsettled_proteins)"
+        load.set_state("proteins", sql_text("load/proteins"), unsettled)
 
-        distinct = np.flatnonzero(fates[: len(staged)] != REPEATED)
-        self._load.kept += len(distinct)
-        self._load.duplicate += len(staged) - len(distinct)
-        np.add.at(uses, support[distinct], 1)
-        self._register(
-            changes=both.filter(fates == ALONE).combine_chunks(),
-            staged_taxa=pa.table({"taxon": taxon[distinct]}),
-        )
+        found = comparing.result()
+        self._register(staged_dates=found.dated, staged_taxa=pa.table({"taxon": found.taxa}))
         self._session.run("load/count_taxa")
-        self._load.apply_changes("annotations", within)
+        load.set_state("annotation_dates", sql_text("load/annotation_dates"), within)
+        self._register(changes=found.changes)
+        load.apply_changes("annotations", within)
         self._db.unregister("changes")
-        return int(fingerprint)
+        return found
 
     def _register(self, **tables: pa.Table) -> None:
         for name, table in tables.items():
             # DuckDB gives each batch to one thread.
             self._db.register(name, pa.Table.from_batches(table.to_batches(2**17), table.schema))
+
+
+def _compare(staged: pa.Table, stored: pa.Table, support_nos: Numbers) -> _Comparison:
+    staged = staged.set_column(2, "support_no", [support_nos[staged["support_no"].to_numpy()]])
+    both = pa.concat_tables([staged.select(list(_FACT)), stored], promote_options="default")
+    # Always new, writable arrays, so that the kernel is compiled for one signature only.
+    protein, term, support, taxon = (
+        np.concatenate([np.zeros(0, kind.to_pandas_dtype()), *both[name].chunks])
+        for name, kind in _FACT.items()
+    )
+    order = np.argsort(protein, kind="stable")
+    fates, fingerprint = match(protein, term, support, taxon, order, len(staged))
+    distinct = fates[: len(staged)] != REPEATED
+    return _Comparison(
+        changes=both.filter(fates == ALONE).combine_chunks(),
+        dated=staged.filter(staged["date"].to_numpy() > 0).combine_chunks(),
+        supports=support[: len(staged)][distinct],
+        taxa=taxon[: len(staged)][distinct],
+        n_staged=len(staged),
+        fingerprint=int(fingerprint),
+    )

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from ...warehouse import InputError
 from ...warehouse.annotations import AnnotationStage
 from ...warehouse.connection import threads_of
 from ...warehouse.loading import Load
@@ -30,9 +31,8 @@ _FAULTS = {
 class Reader:
     """Reads the files of one release."""
 
-    def __init__(self, load: Load) -> None:
-        self.load = load
-        self.stage = AnnotationStage(load)
+    def __init__(self, load: Load, stage: AnnotationStage) -> None:
+        self.load, self.stage = load, stage
         self._scope = _scope(load)
         self._unknown_taxa = 0
         self._subjects = Interner(scanner.SUBJECT_FIELDS)
@@ -42,7 +42,7 @@ class Reader:
         self._n_rows = 0
 
     def read(self, path: Path, chunks: Iterable[bytes]) -> None:
-        first_line = 1
+        first_line, read_before = 1, self.load.read
         threads = threads_of(self.load.db)
 
         def scan(chunk: bytes) -> tuple[bytes, scanner.Scanned]:
@@ -56,6 +56,8 @@ class Reader:
                 self._hand_over_rows()
                 if self._supports.size >= SUPPORT_BYTES_PER_BATCH:
                     self.stage.add_supports(self._supports.take())
+        if self.load.read == read_before:
+            raise InputError(f"{path} has no data rows. Nothing was loaded.")
 
     def finish(self) -> None:
         self._hand_over_rows()
