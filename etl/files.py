@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
 from gzip import BadGzipFile
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -106,6 +107,11 @@ def numbered_lines(
             if len(line) == LONGEST_LINE:
                 raise too_long(path, number)
             yield number, line.removesuffix("\n")
+
+
+def header_lines(path: Path) -> Iterator[str]:
+    """As many of the first lines as any header could have."""
+    return (line for _, line in islice(numbered_lines(path, quiet=True, errors="replace"), 10_000))
 
 
 def release_date(path: Path, given: Day | None, in_header: date | None) -> date:

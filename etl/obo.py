@@ -13,15 +13,15 @@ from ..warehouse.loading import Load, Loaded, load_release
 from .files import (
     AnyPath,
     existing_file,
+    header_lines,
     note_header_date,
-    numbered_lines,
     open_text,
     release_date,
     says_simulated,
     truncated,
 )
 
-MOST_BYTES = 2**30
+MOST_BYTES = 2**28
 MOST_DEPTH = 200
 
 # Most of a file is definitions and synonyms, which a pattern skips faster than SQL does.
@@ -69,7 +69,7 @@ def header_date(path: AnyPath) -> date | None:
 
 
 def _header(path: Path) -> dict[str, str]:
-    lines = (line.strip() for number, line in numbered_lines(path, quiet=True, errors="replace"))
+    lines = map(str.strip, header_lines(path))
     pairs = (line.partition(":") for line in takewhile(lambda line: line[:1] != "[", lines))
     wanted = ("data-version", "date", "default-namespace")
     return {tag: value.strip() for tag, _, value in pairs if tag in wanted}
@@ -79,7 +79,7 @@ def _stage(load: Load, path: Path) -> None:
     with open_text(path, errors="replace") as stream:
         text = "\n" + stream.read(MOST_BYTES)
     if len(text) > MOST_BYTES:
-        raise InputError(f"{path} is larger than the limit of 1 GiB for an ontology.")
+        raise InputError(f"{path} is larger than the limit of 256 MiB for an ontology.")
     session = load.session
     session.set(default_namespace=_header(path).get("default-namespace", ""))
     session.run("obo/lines", text="\n" + "\n".join(_WANTED_LINE.findall(text)))

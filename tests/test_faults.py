@@ -1,5 +1,6 @@
 """Locks, foreign files, damage, a full disk and killed processes."""
 
+import gzip
 import os
 import shutil
 import subprocess
@@ -133,3 +134,33 @@ def test_a_load_that_runs_out_of_disk_changes_nothing(loaded, tmp_path, room):
     assert not list(tmp_path.glob("*.scratch*"))
     assert subprocess.run(load, capture_output=True).returncode == 0
     assert loaded.check()["ok"].all()
+
+
+def test_defaults_follow_a_slurm_jobs_limits(warehouse):
+    query = "select current_setting('threads'), current_setting('memory_limit')"
+    job = os.environ | {"SLURM_CPUS_PER_TASK": "1", "SLURM_MEM_PER_NODE": "1000"}
+    command = [*COMMAND, "sql", query, "--db", warehouse.path, "--format", "csv"]
+    printed = subprocess.run(command, env=job, capture_output=True, text=True).stdout
+    threads, memory = printed.splitlines()[1].removesuffix(" MiB").split(",")
+    assert threads == "1"
+    assert 550 < float(memory) < 610
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="caps the data segment")
+@pytest.mark.parametrize(
+    ("source", "start"),
+    [("goa", row(1, 1)), ("go", "[Term]"), ("groups", "group\tA\tB\nG1\t1\t0"), ("accessions", "")],
+)
+def test_a_line_of_gigabytes_is_refused_under_a_cap_on_memory(warehouse, tmp_path, source, start):
+    import resource
+
+    path = tmp_path / "endless.gz"
+    path.write_bytes(gzip.compress(f"{start}\n".encode()) + gzip.compress(b"x" * 2**24) * 512)
+    failed = subprocess.run(
+        [*COMMAND, "load", source, path, "--date", "2020-01-01", "--db", warehouse.path],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (3 * 2**30,) * 2),
+        capture_output=True,
+        text=True,
+    )
+    assert failed.returncode == 1
+    assert "than the limit of" in failed.stderr

@@ -13,6 +13,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ..queries import sql_text
+from .connection import spare_memory_of
 from .fact_matching import ALONE, REPEATED, match
 from .loading import Load
 from .progress import progress
@@ -20,6 +21,7 @@ from .protein_keys import protein_keys
 from .sorted_runs import ROWS_PER_BLOCK, SortedRuns
 
 ROWS_PER_RANGE = 2**23  # staged and stored together
+_BYTES_PER_ROW = 180
 
 Numbers = NDArray[np.int32]
 
@@ -131,7 +133,8 @@ class AnnotationStage:
     def _ranges(self) -> Iterator[tuple[int, int]]:
         stored = self._session.arrow("load/sample_keys", every=ROWS_PER_BLOCK)["protein_key"]
         sample = np.sort(np.concatenate([stored.to_numpy(), *self._facts.first_keys]))
-        step = max(ROWS_PER_RANGE // ROWS_PER_BLOCK, 1)
+        rows = min(ROWS_PER_RANGE, spare_memory_of(self._db) // _BYTES_PER_ROW)
+        step = max(rows // ROWS_PER_BLOCK, 1)
         for low, above in pairwise([-(2**62), *np.unique(sample[step::step]).tolist(), 2**63 - 1]):
             yield low, above - 1
 

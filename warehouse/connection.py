@@ -21,6 +21,8 @@ FORMAT = 1
 SECONDS_TO_WAIT_FOR_LOCK = 2.0
 # The rest of a memory budget is for the arrays that live outside DuckDB.
 DUCKDB_SHARE_OF_MEMORY = 0.6
+LEAST_MEMORY = 200 * 10**6
+_DUCKDBS_OWN_SHARE = 0.8  # Of the machine's, the container's or the SLURM job's memory.
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -35,32 +37,42 @@ class Resources:
     def __post_init__(self) -> None:
         if self.threads is not None and self.threads < 1:
             raise InputError(f"threads must be at least 1, not {self.threads}.")
-        self.memory_bytes()
-
-    def memory_bytes(self) -> int | None:
-        if self.memory is None:
-            return None
-        size = re.fullmatch(r"(\d+\.?\d*) *([MGT])(I?)B?", self.memory.strip().upper())
-        if not size:
-            raise InputError(f"memory {self.memory!r} is not a size. Write it like 4GB or 500MB.")
-        return int(float(size[1]) * (1024 if size[3] else 1000) ** (2 + "MGT".index(size[2])))
+        if self.memory is not None and _bytes(self.memory) < LEAST_MEMORY:
+            raise InputError(f"memory must be at least 200MB, not {self.memory}.")
 
     def connect(self) -> Connection:
         """An empty in-memory database that keeps to these limits."""
-        config: dict[str, Any] = {
-            "autoinstall_known_extensions": False,
-            "autoload_known_extensions": False,
-        }
-        if memory := self.memory_bytes():
-            config["memory_limit"] = f"{int(memory * DUCKDB_SHARE_OF_MEMORY)}B"
-        db = duckdb.connect(config=config)
-        db.execute("set python_enable_replacements = false; set enable_progress_bar = false")
-        db.execute(f"set threads = {self.threads or min(threads_of(db), *_cpu_limits())}")
+        db = duckdb.connect(
+            config={"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+        )
+        available = _bytes(_setting(db, "memory_limit")) / _DUCKDBS_OWN_SHARE
+        memory = available if self.memory is None else _bytes(self.memory)
+        db.execute(
+            f"set memory_limit = '{int(memory * DUCKDB_SHARE_OF_MEMORY)}B';"
+            f"set threads = {self.threads or min(threads_of(db), *_cpu_limits())};"
+            "set python_enable_replacements = false; set enable_progress_bar = false"
+        )
         return db
 
 
 def threads_of(db: Connection) -> int:
-    return db.execute("select current_setting('threads')").fetchall()[0][0]
+    return _setting(db, "threads")
+
+
+def spare_memory_of(db: Connection) -> int:
+    """The bytes of the budget that are left for arrays."""
+    return int(_bytes(_setting(db, "memory_limit")) * (1 / DUCKDB_SHARE_OF_MEMORY - 1))
+
+
+def _setting(db: Connection, name: str) -> Any:
+    return db.execute(f"select current_setting('{name}')").fetchall()[0][0]
+
+
+def _bytes(text: str) -> int:
+    size = re.fullmatch(r"(\d+\.?\d*) *([KMGTP])(I?)B?", text.strip().upper())
+    if not size:
+        raise InputError(f"memory {text!r} is not a size. Write it like 4GB or 500MB.")
+    return int(float(size[1]) * (1024 if size[3] else 1000) ** (1 + "KMGTP".index(size[2])))
 
 
 def _cpu_limits() -> Iterator[int]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
 
-from ..files import AnyPath, existing_file, numbered_lines
+from ..files import AnyPath, existing_file, header_lines
 
 _VERSION = re.compile(r"!\s*(gaf|gpad?|gpi)-version\s*:\s*([\d.]+)", re.IGNORECASE)
 _DATE = re.compile(
@@ -29,14 +29,12 @@ def header_date(path: AnyPath) -> date | None:
 
 def read_header(path: Path) -> Header:
     comments, cells = [], []
-    for _, line in numbered_lines(path, quiet=True, errors="replace"):
+    for line in header_lines(path):
         line = line.lstrip('"')
         if line.startswith("!"):
             comments.append(line)
         elif line.count("\t") > 4 and line.strip():
             cells = line.split("\t")
-            break
-        if len(comments) > 100_000:
             break
     declared = next(filter(None, map(_VERSION.match, comments)), None)
     # Only the first dated line counts: later ones may date a file that was merged in.

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ...warehouse import InputError
 from ...warehouse.annotations import AnnotationStage
-from ...warehouse.connection import threads_of
+from ...warehouse.connection import spare_memory_of, threads_of
 from ...warehouse.loading import Load
 from ..background import map_ahead
 from . import scanner
@@ -16,6 +16,7 @@ from .interner import Interner
 
 ROWS_PER_BATCH = 2**22
 SUPPORT_BYTES_PER_BATCH = 2**28
+_BYTES_PER_ROW = 360  # In a shuffled file, nearly every row brings a protein's names.
 # So many malformed rows without a good one mean that the file is something else.
 _HOPELESS_ROWS = 10_000
 
@@ -44,6 +45,7 @@ class Reader:
     def read(self, path: Path, chunks: Iterable[bytes]) -> None:
         first_line, read_before = 1, self.load.read
         threads = threads_of(self.load.db)
+        most_rows = min(ROWS_PER_BATCH, spare_memory_of(self.load.db) // _BYTES_PER_ROW)
 
         def scan(chunk: bytes) -> tuple[bytes, scanner.Scanned]:
             return chunk, scanner.scan(chunk, self._scope)
@@ -52,7 +54,7 @@ class Reader:
             first_line += self._gather(path, chunk, found, first_line)
             if self.load.rejected == self.load.read > _HOPELESS_ROWS:
                 self.load.check_rows([path], skip_bad_rows=True)
-            if self._n_rows >= ROWS_PER_BATCH:
+            if self._n_rows >= most_rows:
                 self._hand_over_rows()
                 if self._supports.size >= SUPPORT_BYTES_PER_BATCH:
                     self.stage.add_supports(self._supports.take())
