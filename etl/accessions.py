@@ -6,7 +6,7 @@ from itertools import islice
 
 import pyarrow as pa
 
-from ..warehouse import Warehouse
+from ..warehouse import InputError, Warehouse
 from ..warehouse.dates import Day
 from ..warehouse.loading import Load, Loaded, load_release
 from ..warehouse.protein_keys import protein_keys
@@ -46,7 +46,13 @@ def load_accessions(
         found = pairs(load)
         while batch := list(islice(found, _PAIRS_PER_BATCH)):
             keys = [protein_keys(load.session, pa.array(side)) for side in zip(*batch, strict=True)]
-            load.db.from_arrow(pa.table(keys, ["secondary", "primary"])).insert_into("pairs")
+            load.session.offer(batch=pa.table(keys, ["secondary", "primary"]))
+            load.db.execute("insert into pairs from batch")
+        if not load.read:
+            raise InputError(
+                f"{file} has no pairs of UniProt accessions, as sec_ac.txt does. A table of "
+                "members and their accessions goes to `load groups --accessions`."
+            )
         load.kept = len(load.db.table("pairs").distinct())
         load.duplicate = load.read - load.rejected - load.kept
         load.set_state("secondary_accessions", "from pairs")

@@ -118,7 +118,9 @@ def release_date(path: Path, given: Day | None, in_header: date | None) -> date:
     if given is not None:
         return parse_day(given)
     if in_header is None:
-        raise InputError(f"{path} has no date in its header. Give the release's date with --date.")
+        raise InputError(
+            f"{path} has no date in its header. If it is the right kind of file, give --date."
+        )
     return in_header
 
 

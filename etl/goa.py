@@ -56,6 +56,8 @@ def load_goa(
                 if header.kind == "gaf":
                     reader.read(file, gaf_chunks(file))
                 else:
+                    if not objects:
+                        load.notice("no taxa", f"{file.name} came without a GPI, so it has no taxa")
                     reader.read(file, gpad.gpad_chunks(load, file, objects, codes))
             load.check_rows(list(annotated), skip_bad_rows)
             reader.finish()

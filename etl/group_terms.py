@@ -43,7 +43,7 @@ def load_group_terms(
         load.db.execute("create temp table staged_terms (group_id varchar, terms integer[])")
         while batch := list(islice(rows, _ROWS_A_BATCH)):
             groups, terms = zip(*batch, strict=True)
-            load.db.register("batch", pa.table({"group_id": groups, "terms": terms}))
+            load.session.offer(batch=pa.table({"group_id": groups, "terms": terms}))
             load.db.execute("insert into staged_terms from batch")
         load.kept, load.duplicate = load.session.rows("groups/given_counts")[0]
         load.check_rows([file], skip_bad_rows)

@@ -86,9 +86,11 @@ def _stage(load: Load, path: Path) -> None:
     session.run("obo/stage")
     *counts, malformed, last_has_name = session.rows("obo/counts")[0]
     load.read, load.kept, load.duplicate, load.filtered = counts
+    if not load.read:
+        raise InputError(f"{path} has no [Term] stanza. Give an OBO file of the Gene Ontology.")
     last_line = text[text.rindex("\n") + 1 :].strip()
     ends_inside_id = re.search(r"\bGO?:?\d{0,6}$", last_line[-12:])
-    if load.read and last_line and (":" not in last_line or ends_inside_id or not last_has_name):
+    if last_line and (":" not in last_line or ends_inside_id or not last_has_name):
         raise truncated(path)
     if malformed:
         parts = re.split(r"\n[ \t]*\[", text)

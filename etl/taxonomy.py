@@ -34,6 +34,8 @@ def load_taxonomy(
     source = Path(path).expanduser()
     if source.is_dir():
         files = list(filter(None, (find_file(source, f"{dump}.dmp") for dump in _FIELDS)))
+    elif ".dmp" in source.suffixes:
+        raise InputError(f"{source} is one part of the dump. Give its folder: {source.parent}")
     else:
         files = [existing_file(source)]
 

@@ -13,7 +13,7 @@ from .compiling import Map, threads
 from .estimator import Progress, TermScorer, check_count
 from .forest import HierarchicalForest
 from .inputs import as_booleans, as_matrix, pack, row_blocks, unpack
-from .ontology import close_edges
+from .ontology import cap_by_ancestors, close_edges
 from .ridge import Ridge, fit_ridge, predict_ridge
 from .stacking import Evidence, Network, blend, combine, fit_network
 from .views import Views, learn_views
@@ -99,9 +99,11 @@ class StackedEnsemble(TermScorer):
             second[twins] = ridge[twins]
             evidence = Evidence(ridge, forest, second, _breadth(self._packed))
             self.network_ = fit_network(evidence, labels, self._prevalence, self.edges_, seeds[2])
-            ridge[twins], forest[twins] = twin_ridge, twin_forest
-            second[twins] = blend(twin_ridge, twin_forest)
-            self.oob_scores_ = combine(self.network_, evidence, self._prevalence, self.edges_)
+            scores = combine(self.network_, evidence, self._prevalence, self.edges_)
+            # What a row's twins add bypasses the network, which could turn that betrayal around.
+            shift = blend(twin_ridge, twin_forest) - ridge[twins]
+            scores[twins] = np.clip(scores[twins] + shift, 0, 1)
+            self.oob_scores_ = cap_by_ancestors(scores, self.edges_)
         meter.advance(1)
         return self
 

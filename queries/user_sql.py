@@ -57,8 +57,7 @@ def pinned_query(
     tree = _parse(text)
     if not isinstance(tree, _QUERIES) or tree.find(*_WRITES):
         raise QueryError(
-            "only queries are accepted here, such as `select … from annotations`. "
-            "Change a warehouse with `load` and `releases drop`."
+            "only queries are accepted here, such as `select term from terms where …`."
         )
     _check_table_functions(tree, may_read_files)
     is_rewritten = False

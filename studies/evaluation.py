@@ -67,11 +67,13 @@ def make_trial(
         later = Pin(against, pivot, evidence=evidence, vote=vote)
         session.pin(later)
         in_force = session.releases_in_force()
-        if not any(str(in_force[s]["date"]) > then for s in in_force if s in _LABEL_SOURCES):
+        dates = [str(in_force[source]["date"]) for source in in_force if source in _LABEL_SOURCES]
+        if max(dates, default=then) <= then:
             raise WarehouseError(
                 f"as of {against} there is no annotation release after the snapshot's ({then}). "
                 "See `releases`, and give a later --against."
             )
+        log.info("Scoring on what was learned between %s and %s", then, max(dates))
         _tell_unresolved(session)
         truth = _labels(session, run, origin)
         # Neither what training implied, nor what the old annotations would say of the new groups.

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from xopen import xopen
 
 from .. import etl, models
 from ..queries import sql_text
@@ -69,7 +70,7 @@ def predict(
     found = rank_terms(run, wanted, blocks)
     if found.empty and min_precision:
         log.warning(
-            "no prediction meets --min-precision %s; leave it out to see the best", min_precision
+            "no prediction has a precision of %s; try a lower --min-precision", min_precision
         )
     if run.snapshot.simulated:
         log.warning("these predictions come from simulated data")
@@ -132,10 +133,12 @@ def _new_profiles(run: Run, path: Path) -> Iterator[Block]:
             presence = session.sql("select group_id, genome from profiles")
     needed = pd.Index(run.snapshot.genomes["genome"])
     if missing := sorted(set(needed) - set(genomes)):
+        others = sorted(set(genomes) - set(needed))
+        hint = f" For {missing[0]}: {suggest(missing[0], others)}" if others else ""
         raise InputError(
             f"{path} lacks {len(missing):,} of the run's {len(needed):,} genomes: "
             f"{listing(missing)}. Absent is not the same as unknown, so add them, or train on "
-            f"the genomes that you have. For {missing[0]}: {suggest(missing[0], genomes)}"
+            f"the genomes that you have.{hint}"
         )
     rows = pd.Index(ids).get_indexer(pd.Index(presence["group_id"]))
     columns = needed.get_indexer(pd.Index(presence["genome"]))
@@ -156,14 +159,20 @@ def write_predicted_gaf(
         session.pin(Pin(groups_as_of=run.require_release(session, "groups")))
         session.db.register("predicted", predictions[~predictions["known"]])
         lines = session.db.execute(sql_text("runs/predicted_gaf"), {"run": run.name, "day": day})
-        count = 0
-        with draft.open("w", encoding="utf-8", newline="\n") as file:
+        count = without_taxon = 0
+        with xopen(draft, "wt", threads=0, encoding="utf-8", newline="\n") as file:
             origin = "simulated data" if run.snapshot.simulated else "phylogenetic profiles"
             file.write(f"!gaf-version: 2.2\n!generated-by: phylovault\n!date-generated: {day}\n")
             file.write(f"!Predicted from {origin}, and not reviewed by a curator.\n")
             while batch := lines.fetchmany(10_000):
                 count += len(batch)
+                without_taxon += sum("\ttaxon:1\t" in line for (line,) in batch)
                 file.writelines(f"{line}\n" for (line,) in batch)
-        if not count and not predictions["known"].all():
+        if not count and session.sql("from group_members limit 1").empty:
             raise InputError("these groups name no member proteins, so there is no GAF to write.")
+    if without_taxon:
+        log.warning(
+            "%d rows have taxon:1, as their genome has no taxon; `load groups` takes --genomes",
+            without_taxon,
+        )
     return count

@@ -1,5 +1,6 @@
 """A trained run in memory: it scores the groups of its snapshot, or new profiles."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -95,6 +96,12 @@ class Run:
         table = self.snapshot.terms
         ids = dict(zip(table["name"].str.lower(), table["term"], strict=True))
         wanted = [ids.get(term.strip().lower(), term.strip().upper()) for term in terms]
+        for term in set(wanted) - set(ids.values()):
+            if re.fullmatch(r"GO:\d{7}", term):
+                raise InputError(
+                    f"the run was not trained on {term}: its snapshot keeps terms that are on at "
+                    f"least {self.snapshot.spec.min_groups} groups. See `snapshot_terms`."
+                )
         return _positions("term", table["term"].tolist(), wanted)
 
     def require_release(self, session: Session, source: str) -> str:

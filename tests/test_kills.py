@@ -81,10 +81,10 @@ def test_a_killed_command_leaves_a_sound_warehouse_and_completes_next_time(
             path.unlink()
         shutil.copy(base.path, warehouse.path)
         with start(warehouse, arguments) as process:
-            time.sleep(chance.uniform(0, seconds))
+            time.sleep(moment := chance.uniform(0, seconds))
             process.kill()
         if process.returncode != -signal.SIGKILL:
-            seconds *= 0.9  # It had finished, so this moment does not count.
+            seconds = moment  # It had finished, so this moment does not count.
             continue
         kills += 1
         found = state(warehouse)

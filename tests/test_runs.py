@@ -111,7 +111,13 @@ def test_predictions_are_written_for_members_as_a_gaf(cli, warehouse, run, tmp_p
     members = warehouse.sql(
         "from group_members where group_id = $g", {"g": best["group_id"]}, as_of=2018
     )
-    assert len(rows) == len(members)
+    known = warehouse.sql(
+        "select distinct member from member_proteins at (version => 2018) "
+        "join protein_terms using (protein) where group_id = $g and term = $t",
+        {"g": best["group_id"], "t": best["term"]},
+    )
+    assert len(rows) == len(members) - len(known) > 0
+    assert "taxon:1" not in {taxon for row in rows for taxon in row["Taxon_ID"]}
     assert {row["GO_ID"] for row in rows} == {best["term"]}
     assert etl.load_goa(warehouse, path, date="2030-01-01").rows_kept == len(rows)
 

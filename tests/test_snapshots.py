@@ -152,3 +152,10 @@ def test_a_toml_file_defines_a_snapshot_and_options_override_it(loaded, cli, tmp
         path.write_text(text)
         with pytest.raises(InputError, match=message):
             create_snapshot(loaded, "s", file=path)
+
+
+def test_names_that_match_nothing_get_a_notice(loaded, caplog):
+    options = {"genomes": "values ('TOYAA'), ('toybb')", "terms": f"values ('{go(1)}'), ('GO:1')"}
+    create_snapshot(loaded, "s", min_groups=1, groups="values (1), (77)", **options)
+    for option, name in (("genomes", "toybb"), ("terms", "GO:1"), ("groups", "77")):
+        assert f"--{option} names unknown ids: {name}\n" in caplog.text

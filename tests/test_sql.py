@@ -4,6 +4,7 @@ import csv
 import io
 
 import pandas as pd
+import pyarrow as pa
 import pytest
 from toy import answer, load_goa, protein, row
 
@@ -124,3 +125,19 @@ def test_a_failed_query_or_a_slip_of_the_hand_overwrites_nothing(warehouse, cli,
     assert path.read_text() == "precious"
     assert "is a database" in cli("sql", "select 1", "--output", warehouse.path).err
     assert sorted(tmp_path.iterdir()) == [path, warehouse.path]
+
+
+def test_an_empty_answer_that_would_mislead_is_explained(two_years, cli):
+    assert "no loaded taxonomy has the taxon 2" in cli("sql", "from clade(2)").err
+    assert "the first are of 2020-02-01" in cli("sql", "from annotations", "--as-of", 2010).err
+    assert "evidence in ('EXP', 'IDA')" in cli("sql", "from terms", "--evidence", "EXP,IDA").err
+    assert "cannot be written as .xlsx" in cli("sql", "from terms", "--output", "a.xlsx").err
+
+
+def test_rows_offered_to_a_transaction_are_freed_by_the_next_offer(warehouse):
+    with warehouse.write() as session:
+        before = pa.total_allocated_bytes()
+        for _ in range(5):
+            session.offer(batch=pa.table({"n": pa.repeat(1, 10**6)}))
+            assert session.db.execute("select sum(n) from batch").fetchall() == [(10**6,)]
+        assert pa.total_allocated_bytes() - before < 10**7

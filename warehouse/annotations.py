@@ -95,7 +95,7 @@ class AnnotationStage:
     def add_supports(self, supports: pa.Table) -> None:
         numbers = np.arange(len(supports)) + self._supports_staged
         self._supports_staged += len(supports)
-        self._register(raw_supports=supports.append_column("staged_no", [numbers]))
+        self._session.offer(raw_supports=supports.append_column("staged_no", [numbers]))
         self._session.run("load/stage_supports")
         isoforms = self._session.arrow("load/isoforms")
         keys = [protein_keys(self._session, names) for names in isoforms.columns]
@@ -120,7 +120,7 @@ class AnnotationStage:
                 fingerprint += found.fingerprint
                 advance(1)
         used = np.flatnonzero(uses)
-        self._register(
+        self._session.offer(
             staged_terms=pa.table({"term_no": terms, "aspect": aspects}),
             support_uses=pa.table({"support_no": used, "annotations": uses[used]}),
             staged_isoforms=pa.concat_tables(self._isoforms),
@@ -144,24 +144,19 @@ class AnnotationStage:
         comparing = self._worker.submit(
             _compare, self._facts.between(low, high), stored.to_arrow_table(), support_nos
         )
-        self._register(staged_proteins=self._proteins.between(low, high))
+        self._session.offer(staged_proteins=self._proteins.between(low, high))
         self._db.execute(sql_text("load/unsettled_proteins").format(within=within))
         unsettled = f"{within} and protein_key in (from unsettled_proteins)"
         load.set_state("proteins", sql_text("load/proteins"), unsettled)
 
         found = comparing.result()
-        self._register(staged_dates=found.dated, staged_taxa=pa.table({"taxon": found.taxa}))
+        self._session.offer(staged_dates=found.dated, staged_taxa=pa.table({"taxon": found.taxa}))
         self._session.run("load/count_taxa")
         load.set_state("annotation_dates", sql_text("load/annotation_dates"), within)
-        self._register(changes=found.changes)
+        self._session.offer(changes=found.changes)
         load.apply_changes("annotations", within)
         self._db.unregister("changes")
         return found
-
-    def _register(self, **tables: pa.Table) -> None:
-        for name, table in tables.items():
-            # DuckDB gives each batch to one thread.
-            self._db.register(name, pa.Table.from_batches(table.to_batches(2**17), table.schema))
 
 
 def _compare(staged: pa.Table, stored: pa.Table, support_nos: Numbers) -> _Comparison:

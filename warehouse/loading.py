@@ -85,7 +85,7 @@ class Load(Span):
             import pyarrow as pa
 
             columns = list(zip(*self._rejects, strict=True))
-            self.db.register("rejects", pa.table(columns, ["file", "line", "reason", "text"]))
+            self.session.offer(rejects=pa.table(columns, ["file", "line", "reason", "text"]))
             self.db.execute(
                 "insert into store.rejected_rows select ?, ?, * from rejects",
                 [self.source, self.date],

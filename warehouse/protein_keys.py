@@ -28,7 +28,7 @@ def protein_keys(session: Session, names: pa.Array | pa.ChunkedArray) -> NDArray
     keys = _pack(np.frombuffer(characters, np.uint8), bounds)
     if len(others := np.flatnonzero(keys == 0)):
         staged = pa.table({"position": others, "protein": text.take(others)})
-        session.db.register("staged_objects", staged)
+        session.offer(staged_objects=staged)
         session.run("load/new_objects")
         keys[others] = session.run("load/object_keys").fetchnumpy()["protein_key"]
     return keys

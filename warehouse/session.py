@@ -1,6 +1,7 @@
 """A connection to the warehouse, pinned to a day and to the labelling options."""
 
 import logging
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import duckdb
 
-from ..queries import sql_text
+from ..queries import literal, sql_text
 from ..queries.errors import InputError, QueryError, WarehouseError, listing, suggest
 from .connection import Connection
 from .dates import When, parse_day
@@ -47,6 +48,20 @@ def choice(option: str, value: str, known: tuple[str, ...]) -> str:
     return value.lower()
 
 
+class _Offer:
+    """Rows that can be withdrawn: DuckDB holds what is registered until its transaction ends."""
+
+    def __init__(self, table: "pa.Table") -> None:
+        self.schema = table.schema
+        self.batches = table.to_batches(2**17)  # DuckDB gives each batch to one thread.
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        import pyarrow as pa
+
+        reader = pa.RecordBatchReader.from_batches(self.schema, self.batches)
+        return reader.read_all().__arrow_c_stream__(requested_schema)
+
+
 class Session:
     """Runs packaged statements, named by their path under `queries/`, and users' queries."""
 
@@ -55,6 +70,7 @@ class Session:
         self.day = LATEST
         self._is_sealed = False
         self._told: set[str] = set()
+        self._offered: dict[str, _Offer] = {}
 
     def run(self, name: str, /, **params: Any) -> Connection:
         return self.db.execute(sql_text(name), params)
@@ -70,6 +86,14 @@ class Session:
 
     def arrow(self, name: str, /, **params: Any) -> "pa.Table":
         return self.db.sql(sql_text(name), params=params or None).to_arrow_table()
+
+    def offer(self, **tables: "pa.Table") -> None:
+        """Let SQL read Arrow tables by name, and free those that had the names before."""
+        for name, table in tables.items():
+            if name in self._offered:
+                self._offered[name].batches.clear()
+            self._offered[name] = _Offer(table)
+            self.db.register(name, self._offered[name])
 
     def set(self, **variables: Any) -> None:
         """Set variables, which SQL reads with `getvariable`."""
@@ -105,6 +129,9 @@ class Session:
         if evidence.isidentifier():
             self.set(evidence=choice("evidence set", evidence, EVIDENCE_SETS))
             return
+        if re.fullmatch(r"[A-Z]{2,3}([,;|+] ?[A-Z]{2,3})+", evidence):
+            codes = ", ".join(map(literal, re.findall("[A-Z]+", evidence)))
+            raise InputError(f'to list evidence codes, write --evidence "evidence in ({codes})".')
         from ..queries.user_sql import condition
 
         with user_errors("the evidence condition"):
@@ -127,6 +154,10 @@ class Session:
         return {row[0]: dict(zip(names[1:], row[1:], strict=True)) for row in result.fetchall()}
 
     def _tell_stand_ins(self, day: date) -> None:
+        first = self.value("warehouse/first_annotations")
+        if first and day < first and "goa" not in self._told:
+            self._told.add("goa")
+            log.warning("no annotations are as early as %s; the first are of %s", day, first)
         for source, release in self.releases_in_force(day).items():
             if release["stands_in"] and source not in self._told:
                 self._told.add(source)
@@ -148,6 +179,8 @@ class Session:
             row for row in found if self.value("warehouse/is_meant", taxon=row[0], rank=row[2])
         ]
         if len(meant) == 1:
+            if meant[0][2] not in ("superkingdom", "domain"):
+                log.warning("several taxa are named %s; %d holds genomes", text, meant[0][0])
             return meant[0][0]
         if found:
             options = listing(f"{taxon} ({rank})" for taxon, _, rank in found)

@@ -33,6 +33,10 @@ _FLOATS = ("DOUBLE", "FLOAT")
 def format_of(path: Path) -> str:
     """The format that a file's name implies."""
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix[1:]
+    if suffix in ("xlsx", "xls", "ods", "gaf", "html"):
+        raise InputError(
+            f"a table cannot be written as .{suffix}. Use .csv, .tsv, .json or .parquet."
+        )
     return suffix if suffix in _COPY_OPTIONS else "table"
 
 
@@ -46,6 +50,8 @@ def replacing(path: Path) -> Iterator[Path]:
     if path.is_dir() or not path.parent.is_dir():
         problem = "is a folder" if path.is_dir() else "is in a folder that does not exist"
         raise InputError(f"{path} {problem}. Name a file to write.")
+    if not os.access(path.parent, os.W_OK):
+        raise InputError(f"{path.parent} is read-only. Name a file elsewhere.")
     if path.is_file():
         with path.open("rb") as existing:
             if existing.read(12)[8:] == b"DUCK":

@@ -150,6 +150,8 @@ class Warehouse:
         if create and not self.exists:
             connection.create(self.path, self.resources)
         self._require()
+        if not (os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)):
+            raise WarehouseError(f"{self.path} or its folder is read-only. Work on a copy of it.")
         # Opening a file for writing can alter it, so first make sure that it is ours.
         with connection.opened(self.path, self.resources, write=False) as db:
             is_current = connection.is_current(db, self.path)

@@ -50,6 +50,8 @@ def load_groups(
     genomes_file, accessions_file, hogs = (
         existing_file(each) if each else None for each in (genomes, accessions, orthoxml)
     )
+    if Path(path).is_dir():
+        raise InputError(f"{path} is a folder. Name its file of groups, or use `load oma`.")
     release = recognise(existing_file(path), genomes_file, hogs)
     release = with_fields(
         release,

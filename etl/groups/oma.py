@@ -34,7 +34,7 @@ def read_oma_groups(load: Load, path: Path) -> None:
         rows += len(block)
         good = block.matching(load, GROUP_ROW, "expected a group number, a fingerprint and OMA ids")
         fields = pc.ascii_split_whitespace(good.texts)
-        load.db.register("block", pa.table({"line": good.lines, "fields": fields}))
+        load.session.offer(block=pa.table({"line": good.lines, "fields": fields}))
         load.session.run("groups/oma_members")
         load.db.unregister("block")
         load.kept += len(good)

@@ -47,7 +47,7 @@ def _join(load: Load, pairs: pa.Table, kinship: Kinship, presence: Presence) -> 
     encoded = pc.dictionary_encode(pa.chunked_array(pairs["one"].chunks + pairs["other"].chunks))
     codes = np.concatenate([chunk.indices.to_numpy() for chunk in encoded.chunks]).reshape(2, -1)
     names = encoded.chunks[-1].dictionary
-    load.db.register("batch", pa.table({"code": np.arange(len(names)), "label": names}))
+    load.session.offer(batch=pa.table({"code": np.arange(len(names)), "label": names}))
     load.session.run("groups/stage_paired")
     found = load.session.arrow("groups/paired_proteins", oma_id=OMA_ID)
     code, genome, group, turn = (column.to_numpy() for column in found.columns)

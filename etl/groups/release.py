@@ -53,6 +53,8 @@ class Release:
             if not load.kept:
                 load.check_rows(self.files, skip_bad_rows)
             self._store(load, genomes)
+            if not load.db.sql("from numbered_groups limit 1").fetchall():
+                load.notice("no groups", "these files describe genomes only, and hold no groups")
             load.check_rows(self.files, skip_bad_rows)
             tell_share(load)
 
@@ -88,7 +90,7 @@ class Release:
 
     def _store(self, load: Load, genomes: dict[str, Genome]) -> None:
         with progress("Storing the groups", None):
-            load.db.register("batch", numbered(genomes))
+            load.session.offer(batch=numbered(genomes))
             load.db.execute("create temp table numbered_genomes as from batch")
             load.session.run("groups/number")
             presence = Presence(load, len(genomes))

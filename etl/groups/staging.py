@@ -13,7 +13,7 @@ ROWS_A_BATCH = 200_000
 
 
 def stage(load: Load, table: str, rows: pa.Table) -> None:
-    load.db.register("batch", rows)
+    load.session.offer(batch=rows)
     load.db.execute(f"insert into {table} from batch")
     load.db.unregister("batch")
 

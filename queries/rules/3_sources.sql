@@ -82,7 +82,11 @@ create or replace macro clade_at(root, as_of) as table
 with recursive tree as materialized (select taxon, parent from _taxa_at(as_of)),
 merged as materialized (from _merged_taxa_at(as_of)),
 clade(taxon) as (
-    select coalesce((select successor from merged where merged.taxon = root), root)::integer
+    select coalesce(
+        (select min(successor) from merged where merged.taxon = root),
+        (select min(taxon) from tree where tree.taxon = root),
+        if(root is null, null, error('no loaded taxonomy has the taxon ' || root))
+    )::integer
     union
     select tree.taxon from tree join clade on tree.parent = clade.taxon
 )

@@ -1,4 +1,4 @@
--- One GAF 2.2 line per predicted term and member protein, unless a NOT annotation denies it.
+-- One GAF 2.2 line per predicted term and member protein, unless the protein has it or NOT it.
 -- A member goes by the accessions that the annotation release holds, else by its first, else by its id.
 with members as (
     select group_no, group_id, seat, member, genome, taxon
@@ -16,6 +16,19 @@ named as (
     qualify protein is not null
         or row_number() over (partition by group_no, seat order by protein is null, protein_key desc) = 1
 ),
+own_taxa as (
+    select protein_key, max(taxon) as own_taxon
+    from _facts_at(_pinned_day())
+    where taxon <> 0 and protein_key in (select protein_key from named)
+    group by protein_key
+),
+settled as (
+    select protein_key, term_no from _denied_at(_pinned_day())
+    union all
+    select protein_key, label_no
+    from (from _positive_at(_pinned_day()) semi join named using (protein_key))
+    join _implied_at(_pinned_day()) using (term_no)
+),
 fields as (
     select distinct
         case
@@ -30,12 +43,12 @@ fields as (
             when 'P' then 'involved_in'
             else if(term in (select term from term_ancestors where ancestor = 'GO:0032991') or term = 'GO:0032991', 'part_of', 'located_in')
         end as relation,
-        term, group_id, aspect, named.name, coalesce(taxon, 1) as taxon
+        term, group_id, aspect, named.name, coalesce(own_taxon, if(taxon > 0, taxon, 1)) as taxon
     from predicted
     join named using (group_id)
+    left join own_taxa using (protein_key)
     where not exists (
-        from _denied_at(_pinned_day()) d
-        where d.protein_key = named.protein_key and d.term_no = _term_no(predicted.term)
+        from settled s where s.protein_key = named.protein_key and s.term_no = _term_no(predicted.term)
     )
 )
 select array_to_string([

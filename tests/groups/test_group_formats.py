@@ -38,7 +38,7 @@ def test_a_table_reads_the_same_however_it_was_saved(warehouse, tmp_path, text):
         ),
         (
             "Roary",
-            'Gene,Non-unique Gene name,Annotation,No. isolates,A,B\n'
+            "Gene,Non-unique Gene name,Annotation,No. isolates,A,B\n"
             'g1,,x,2,"a1\ta2",b1\ng2,,y,1,,b2\n',
         ),
         ("Panaroo", 'Gene,Non-unique Gene name,Annotation,A,B\ng1,,"x, y",a1;a2,b1\ng2,,,,b2\n'),

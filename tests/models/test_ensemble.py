@@ -75,3 +75,10 @@ def test_the_ensemble_beats_the_forest():
 def test_an_unknown_model_is_named():
     with pytest.raises(ValueError, match="Choose forest or best"):
         make_model("svm")
+
+
+def test_two_profiles_give_no_more_than_the_prevalence():
+    _, labels, edges = simulate(1200, noise=0.2)
+    profiles = np.arange(len(labels))[:, None] % 2 == [0, 1]
+    model = make_model("best", trees=40, edges=edges, seed=0).fit(profiles, labels)
+    assert mean_auprc(labels, model.oob_scores_) < 1.1 * np.mean(labels)

@@ -1,5 +1,6 @@
 """What was gained and lost between two dates, and why."""
 
+import logging
 from datetime import date
 from typing import Any
 
@@ -15,6 +16,8 @@ from .answers import Answers, answering
 from .lookup import require_groups
 
 LEVELS = ("proteins", "groups", "annotations")
+log = logging.getLogger("phylovault")
+
 CAUSES = (
     "new evidence",
     "withdrawal",
@@ -93,6 +96,8 @@ def _days(answers: Answers, before: When, after: When, level: str) -> tuple[date
     if "goa" not in in_force and (level != "groups" or "group-terms" not in in_force):
         remedy = "Try --level groups" if "group-terms" in in_force else "See `phylovault releases`"
         raise WarehouseError(f"no annotation release is as early as {before}. {remedy}.")
+    if in_force.get("goa") and in_force["goa"] == session.releases_in_force(days[1]).get("goa"):
+        log.warning("both dates have the annotation release of %s", in_force["goa"]["date"])
     if level == "groups":
         require_groups(session)
     if level != "annotations":

@@ -1,5 +1,6 @@
 """What each release covers, and which terms it has enough groups to train."""
 
+import logging
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -12,6 +13,8 @@ from ..session import Pin, Session, choice
 from ..vault import Warehouse
 from .answers import Answers, answering
 from .lookup import label_term, require_groups
+
+log = logging.getLogger("phylovault")
 
 SPLITS = ("aspect", "evidence_class", "iea_source", "clade", "genome")
 _DOMAIN = ["domain", "superkingdom"]  # NCBI renamed this rank in 2025.
@@ -63,7 +66,20 @@ def coverage(
         also = [session.day] if by_taxon else []
         table = answers.by_release("Counting coverage", question, count, also)
     frame = table.to_pandas(date_as_object=False)
+    if 20 * frame["groups_annotated"].sum() < min(frame[["members_annotated", "groups"]].sum()):
+        _suggest_other_vote(options)
     return frame.rename(columns={"slice": split}) if split else frame.drop(columns="slice")
+
+
+def _suggest_other_vote(options: dict[str, Any]) -> None:
+    if Pin(**options).vote.lower() == "members":
+        log.warning("few groups pass the vote; if few members are annotated, try --vote annotated")
+
+
+def _checked_for_votes(found: pd.DataFrame, options: dict[str, Any]) -> pd.DataFrame:
+    if found.empty or ("groups" in found and not found["groups"].any()):
+        _suggest_other_vote(options)
+    return found
 
 
 def _split(by: str) -> str:
@@ -88,7 +104,7 @@ def term_counts(
     with answering(warehouse, Pin(**options)) as answers:
         asked = [terms] if isinstance(terms, str) else terms
         _count_groups(answers, sorted({label_term(answers.session, term) for term in asked}))
-        return answers.session.frame("history/term_counts")
+        return _checked_for_votes(answers.session.frame("history/term_counts"), options)
 
 
 def trainable(
@@ -102,9 +118,10 @@ def trainable(
         raise InputError("--min-groups and --just-short must be at least 1.")
     with answering(warehouse, Pin(**options)) as answers:
         _count_groups(answers, [])
-        return answers.session.frame(
+        found = answers.session.frame(
             "history/trainable", min_groups=min_groups, just_short=just_short
         )
+    return found if just_short else _checked_for_votes(found, options)
 
 
 def term_groups(warehouse: Warehouse, term: str, **options: Any) -> pd.DataFrame:
@@ -114,7 +131,7 @@ def term_groups(warehouse: Warehouse, term: str, **options: Any) -> pd.DataFrame
         session.set(labels=[label_term(session, term)])
         session.run("history/only_labels")
         session.run("history/only_rows_on_labels")
-        return session.frame("history/term_groups")
+        return _checked_for_votes(session.frame("history/term_groups"), options)
 
 
 def _count_groups(answers: Answers, labels: list[int]) -> None:

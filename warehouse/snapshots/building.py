@@ -120,6 +120,8 @@ def _ask(session: Session, option: str, query: str, *columns: str) -> None:
             session.db.execute(f"create temp table asked as select {', '.join(cells)} from answer")
     except QueryError as error:
         raise QueryError(f"{option} needs a query for {' and '.join(columns)}: {error}") from None
+    if len(columns) == 1 and (unknown := session.rows("snapshot/unknown_names", kind=columns[0])):
+        log.warning("%s names unknown ids: %s", option, listing(name for (name,) in unknown))
 
 
 def _positions(numbers: NDArray[Any], size: int) -> NDArray[np.int32]:
@@ -181,7 +183,10 @@ def _all_vote(spec: SnapshotSpec) -> bool:
 
 def _why_no_labels(session: Session, spec: SnapshotSpec) -> EmptySnapshotError:
     if spec.labels:
-        return EmptySnapshotError("--labels gives no chosen group a live term", "Check its ids.")
+        return EmptySnapshotError(
+            "--labels gives no chosen group a live term",
+            "Run its query with `sql`. If it reads group_terms, it may need --vote annotated.",
+        )
     if "goa" not in session.releases_in_force():
         return EmptySnapshotError(
             "the group terms give no chosen group a live term",

@@ -44,8 +44,9 @@ class SnapshotSpec(Pin):
             "labels",
             "select",
         ):
-            if not isinstance(getattr(self, name), str | None):
-                raise InputError(f"{name} must be text in quotes, not {getattr(self, name)!r}.")
+            value = getattr(self, name)
+            if value is not None and not (isinstance(value, str) and value.strip()):
+                raise InputError(f"{name} must be some text in quotes, not {value!r}.")
         if self.select and not self.n_genomes:
             raise InputError("--select needs --n-genomes, the number of genomes to keep.")
 
