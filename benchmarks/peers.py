@@ -10,6 +10,10 @@ import duckdb
 from goatools.obo_parser import GODag
 
 
+def _connect(db: Path | str = ":memory:", **options: Any) -> duckdb.DuckDBPyConnection:
+    return duckdb.connect(db, **options).execute("set enable_progress_bar = false")
+
+
 def _sql(name: str) -> str:
     return (Path(__file__).parent / "plain" / f"{name}.sql").read_text()
 
@@ -18,12 +22,12 @@ def import_gaf(db: Path, gaf: Path) -> None:
     with gzip.open(gaf) as file:
         skip = len(list(takewhile(lambda line: line.startswith(b"!"), file)))
     year = re.findall(r"(\d{4})-\d\d-\d\d", gaf.name)[0]
-    with duckdb.connect(db) as plain:
+    with _connect(db) as plain:
         plain.execute(_sql("import_gaf").format(year=year), {"path": str(gaf), "skip": skip})
 
 
 def import_taxonomy(db: Path, folder: Path) -> None:
-    with duckdb.connect(db) as plain:
+    with _connect(db) as plain:
         plain.execute(_sql("import_taxonomy").format(folder=folder))
 
 
@@ -33,13 +37,13 @@ def read_ontology(obo: Path) -> None:
 
 
 def copy_lookups(db: Path, warehouse: Path) -> None:
-    with duckdb.connect() as both:
+    with _connect() as both:
         both.execute(f"attach '{db}' as plain; attach '{warehouse}' as ours (read_only)")
         both.execute(_sql("lookups"))
 
 
 def _ask(db: Path, query: str, **params: Any) -> list[tuple[Any, ...]]:
-    with duckdb.connect(db, read_only=True) as plain:
+    with _connect(db, read_only=True) as plain:
         return plain.execute(query, params).fetchall()
 
 
@@ -61,6 +65,6 @@ def term_groups(db: Path, year: int, term: str) -> list[str]:
 
 
 def snapshot(db: Path, target: Path, memory: str) -> int:
-    with duckdb.connect(target, config={"memory_limit": memory}) as out:
+    with _connect(target, config={"memory_limit": memory}) as out:
         out.execute(f"attach '{db}' as plain (read_only); set search_path = 'main,plain.main'")
         return out.execute(_sql("snapshot")).fetchall()[0][0]
