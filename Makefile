@@ -21,5 +21,5 @@ $(BIN)/python:
 .venv/test-ready: EXTRAS = [dev]
 .venv/lint-ready: EXTRAS = [dev,lint]
 .venv/%-ready: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.$(EXTRAS)'
+	$(BIN)/pip install --quiet --no-compile --disable-pip-version-check --editable '.$(EXTRAS)'
 	touch $@

@@ -132,7 +132,7 @@ def _new_profiles(run: Run, path: Path) -> Iterator[Block]:
             genomes = session.sql("select genome from genomes order by all")["genome"].tolist()
             presence = session.sql("select group_id, genome from profiles")
     needed = pd.Index(run.snapshot.genomes["genome"])
-    if missing := sorted(set(needed) - set(genomes)):
+    if missing := sorted(map(str, set(needed) - set(genomes))):
         others = sorted(set(genomes) - set(needed))
         hint = f" For {missing[0]}: {suggest(missing[0], others)}" if others else ""
         raise InputError(

@@ -6,7 +6,7 @@ Rows wait on disk as integers, so memory stays bounded whatever the release's si
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import pairwise
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
@@ -163,10 +163,11 @@ def _compare(staged: pa.Table, stored: pa.Table, support_nos: Numbers) -> _Compa
     staged = staged.set_column(2, "support_no", [support_nos[staged["support_no"].to_numpy()]])
     both = pa.concat_tables([staged.select(list(_FACT)), stored], promote_options="default")
     # Always new, writable arrays, so that the kernel is compiled for one signature only.
-    protein, term, support, taxon = (
+    columns: list[Any] = [
         np.concatenate([np.zeros(0, kind.to_pandas_dtype()), *both[name].chunks])
         for name, kind in _FACT.items()
-    )
+    ]
+    protein, term, support, taxon = columns
     order = np.argsort(protein, kind="stable")
     fates, fingerprint = match(protein, term, support, taxon, order, len(staged))
     distinct = fates[: len(staged)] != REPEATED
