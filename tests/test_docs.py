@@ -47,7 +47,9 @@ def shell_commands(script):
             yield words
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if examples(page)], ids=lambda page: page.name
+)
 def test_a_pages_examples_run(page, demo, cli, tmp_path, monkeypatch):
     shutil.copytree(demo, tmp_path / DEMO, ignore=shutil.ignore_patterns("simulated-archive"))
     monkeypatch.chdir(tmp_path)
