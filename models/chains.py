@@ -50,6 +50,7 @@ def chain_labels(packed: Array, n_terms: int) -> tuple[Array, Labels, Array]:
     sets.resize((len(first), n_terms + 1))
     listed = sets[:, :n_terms] - sets[:, bases]
     order = np.argsort(set_of_row, kind="stable")
-    parts = set_of_row[order], listed.indptr, listed.indices, bases, rarest_first
-    set_of_row, starts, terms, bases, rarest_first = (part.astype(np.uint32) for part in parts)
+    parts = set_of_row[order], listed.indptr, bases, rarest_first
+    set_of_row, starts, bases, rarest_first = (part.astype(np.uint32) for part in parts)
+    terms = listed.indices.astype(np.uint16 if n_terms <= 2**16 else np.uint32)
     return order, Labels(set_of_row, starts, terms, bases, rarest_first, n_terms), implied

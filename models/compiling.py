@@ -11,7 +11,7 @@ from zlib import crc32
 import numba
 from joblib import effective_n_jobs
 
-SHARED_SOURCES = ("bits.py", "compiling.py", "growing.py", "lanes.py")
+SHARED_SOURCES = ("bits.py", "compiling.py", "growing.py", "lanes.py", "marks.py")
 
 Kernel = Callable[..., Any]
 Map = Callable[..., Iterator[Any]]

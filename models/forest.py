@@ -171,16 +171,16 @@ class HierarchicalForest(TermScorer):
         """Average what `vote` fills in for each tree. Its row i becomes row `places[i]`."""
         labels, n_rows, workers = self._labels, len(places), count_threads(self.n_jobs)
         capacity = int(np.diff(labels.starts)[labels.set_of_row].sum()) + 1
-        per_thread = BYTES_PER_BATCH // (8 * (capacity + n_rows))
+        scores = np.zeros((n_rows, labels.n_terms), np.float32)
+        per_thread = max(BYTES_PER_BATCH, scores.nbytes // 2) // (8 * (capacity + n_rows))
         size = min(n_trees, workers * min(max(per_thread, 1), MAX_TREES_PER_THREAD))
         held = Votes(
             np.empty((size, n_rows, 2), np.uint32),
             np.empty((size, capacity), labels.terms.dtype),
             np.empty((size, capacity), np.float32),
         )
-        scores = np.zeros((n_rows, labels.n_terms), np.float32)
         n_votes = np.zeros(n_rows, np.float32)
-        blocks = row_blocks(n_rows, labels.n_terms * workers)
+        blocks = row_blocks(n_rows, labels.n_terms * workers, least=workers)
         with threads(self.n_jobs) as run:
             for first in range(0, n_trees, size):
                 batch = Votes(*(part[: n_trees - first] for part in held))
@@ -191,7 +191,10 @@ class HierarchicalForest(TermScorer):
                         progress(1)
                 add = partial(add_votes, batch, places, scores, n_votes)
                 list(run(add, [rows.start for rows in blocks], [rows.stop for rows in blocks]))
-        for rows in blocks:
-            finish_scores(labels, n_votes[rows], scores[rows])
+            list(run(self._finish, [scores[rows] for rows in blocks], [n_votes[r] for r in blocks]))
+        return scores
+
+    def _finish(self, scores: np.ndarray, n_votes: np.ndarray) -> None:
+        finish_scores(self._labels, n_votes, scores)
         # Sums along different chains round differently, which could lift a term above an ancestor.
-        return cap_by_ancestors(scores, self._implied)
+        cap_by_ancestors(scores, self._implied)

@@ -4,30 +4,36 @@ A tree is its nodes in breadth-first order: the genome that a node tests, or LEA
 where the genome is present comes first.
 
 The nodes of one level share their draw of candidate genomes. A row meets one node a level, so
-the tree treats it exactly as if each node drew its own. Sharing lets one transposition give every
-row a *mark*, an integer with a bit for each candidate. A node then scores all candidates at once:
-it spreads each row's mark over the lanes of a vector, and adds that to the row's terms.
+the tree treats it exactly as if each node drew its own. Sharing lets one transposition mark
+every row. A node then scores all candidates at once: it spreads each row's mark over the lanes of
+a vector, and adds that to the row's terms.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from .bits import ROWS_PER_STRIPE, WORDS, partition, transpose
+from .bits import ROWS_PER_STRIPE, WORDS, partition
 from .chains import Labels
 from .compiling import kernel, step
-from .lanes import PART, as_floats, lanes_dtype, load, new_vectors, spread, store
+from .lanes import PART, as_floats, lanes_dtype, load, new_vectors, prefetch, spread, store
+from .marks import mark_level, mark_of
 
 Array = np.ndarray
 
 LEAF = -1
 MAX_LANES = 64
 ROWS_PER_CALL = 1 << 22
+ROWS_FETCHED_AHEAD = 6
 
 # A node's ranges of rows and of tallies, and the bootstrap weight of its rows.
 NODE = np.dtype([(name, np.int64) for name in ("start", "end", "first", "last", "weight")])
 # A term's count in a node. Terms that are alike in all of the node's rows share one tally.
 TALLY = np.dtype([("term", "u4"), ("base", "u4"), ("count", "u4"), ("weight", "f4")], align=True)
+# A row whose mark is not 0, with its set of terms and that set's range of the listed terms.
+MARKED = np.dtype(
+    [("mark", "u8"), ("weight", "u4"), ("set", "u4"), ("first", "u4"), ("last", "u4")], align=True
+)
 
 
 class Settings(NamedTuple):
@@ -42,7 +48,8 @@ class Memory(NamedTuple):
 
     genomes: Array  # all genomes, with the level's candidates in front
     marks: Array  # for each 64 candidates, stripes that hold every row's mark
-    marked: Array  # a node's rows whose mark is not 0
+    marked: Array  # of one node
+    spare_rows: Array
     counts: Array  # per term, the weight that has each lane's genome; then zeros; then all rows'
     deviations: Array  # per lane: Σ over terms of weight × deviation²
     present: Array  # per term: its count on the present side of the best split
@@ -59,7 +66,8 @@ def new_memory(n_rows: int, n_listed: int, settings: Settings) -> Memory:
     return Memory(
         genomes=np.empty(settings.n_genomes, np.uint32),
         marks=new_vectors(n_passes * n_stripes * 64, np.uint64, WORDS).reshape(n_passes, -1, 64),
-        marked=np.empty(n_rows + 1, np.uint32),
+        marked=np.zeros(n_rows + ROWS_FETCHED_AHEAD, MARKED),
+        spare_rows=np.empty(n_rows, np.uint32),
         counts=new_vectors(n_terms + 2, counter, width),
         deviations=new_vectors(1, np.float32, width),
         present=np.empty(n_terms, np.uint32),
@@ -122,7 +130,10 @@ def grow_levels(
         _tally_root(labels, weights, rows, settings, memory)
         _enqueue(queue[0], 0, len(rows), 0, labels.n_terms, len(weights))
     while level_start < n_nodes and depth < pause_at:
-        _draw_and_mark(stripes, settings, memory, state)
+        _draw_candidates(settings, memory, state)
+        for batch, marks in enumerate(memory.marks):
+            candidates = memory.genomes[batch * MAX_LANES : settings.max_features][:MAX_LANES]
+            mark_level(columns, stripes, rows, queue[level_start:n_nodes], candidates, marks)
         tallies, next_tallies = memory.tallies[depth % 2], memory.tallies[1 - depth % 2]
         level_end, used = n_nodes, 0
         for i in range(level_start, level_end):
@@ -137,7 +148,7 @@ def grow_levels(
             nodes[i], ranges[i, 0], ranges[i, 1] = genome, start, end
             if genome == LEAF:
                 continue
-            middle = partition(rows, start, end, columns[genome], memory.marked)
+            middle = partition(rows, start, end, columns[genome], memory.spare_rows)
             for is_present in (True, False):
                 child_weight = present_weight if is_present else weight - present_weight
                 first = used
@@ -203,16 +214,11 @@ def _tally_child(parent: Array, is_present: bool, tallies: Array, at: int, memor
 
 
 @step
-def _draw_and_mark(stripes: Array, settings: Settings, memory: Memory, state: Array) -> None:
-    genomes, marks = memory.genomes, memory.marks
+def _draw_candidates(settings: Settings, memory: Memory, state: Array) -> None:
+    genomes = memory.genomes
     for i in range(settings.max_features):
         other = np.uint64(i) + draw(state, settings.n_genomes - i)
         genomes[i], genomes[other] = genomes[other], genomes[i]
-        for stripe in range(marks.shape[1]):
-            store(marks[i // MAX_LANES, stripe], i % MAX_LANES, load(stripes[genomes[i]], stripe))
-    for batch in range(len(marks)):
-        for stripe in range(marks.shape[1]):
-            transpose(marks[batch, stripe])
 
 
 @step
@@ -247,12 +253,6 @@ def _best_split(
 
 
 @step
-def _mark_of(marks: Array, row: np.uint32) -> np.uint64:
-    stripe, word, bit = row // ROWS_PER_STRIPE, row // 64 % WORDS, row % 64
-    return marks[np.uint64(stripe), np.uint64(bit)]["lanes"][np.uint64(word)]
-
-
-@step
 def _count(
     labels: Labels,
     weights: Array,
@@ -265,19 +265,25 @@ def _count(
     """Fill `counts` with the listed terms. Rows with the same terms are adjacent: add them once."""
     counts, marked = memory.counts, memory.marked
     n_marked, own_lanes = np.uint64(0), ~np.uint64(0) >> MAX_LANES - n_lanes
+    # Gathered first, without a branch, so that the cache misses of many rows overlap.
     for row in rows:
-        marked[n_marked] = row
-        n_marked += np.uint64(_mark_of(marks, row) & own_lanes != 0)
+        mark, label_set, entry = mark_of(marks, row), labels.set_of_row[row], marked[n_marked]
+        entry["mark"], entry["weight"], entry["set"] = mark, weights[row], label_set
+        entry["first"], entry["last"] = labels.starts[label_set], labels.starts[label_set + 1]
+        n_marked += np.uint64(mark & own_lanes != 0)
+    for i in range(ROWS_FETCHED_AHEAD):
+        prefetch(labels.terms, marked[i]["first"])
     total = run = zeros = spread(counts, np.uint64(0), 0)
     for tally in tallies:
         store(counts, tally["term"], zeros)
     for i in range(n_marked):
-        row, following = marked[i], i + np.uint64(1)
-        run = run + spread(counts, _mark_of(marks, row), weights[row])
-        label_set = labels.set_of_row[row]
-        if following == n_marked or labels.set_of_row[marked[following]] != label_set:
-            for j in range(labels.starts[label_set], labels.starts[label_set + 1]):
-                store(counts, labels.terms[j], load(counts, labels.terms[j]) + run)
+        entry, following = marked[i], i + np.uint64(1)
+        prefetch(labels.terms, marked[i + np.uint64(ROWS_FETCHED_AHEAD)]["first"])
+        run = run + spread(counts, entry["mark"], entry["weight"])
+        if following == n_marked or marked[following]["set"] != entry["set"]:
+            for j in range(entry["first"], entry["last"]):
+                term = labels.terms[j]
+                store(counts, term, load(counts, term) + run)
             total, run = total + run, zeros
     store(counts, len(counts) - 1, total)
 

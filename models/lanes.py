@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba.core import types
-from numba.core.cgutils import pack_array
+from numba.core.cgutils import get_or_insert_function, pack_array, voidptr_t
 from numba.core.datamodel.models import PrimitiveModel
 from numba.extending import intrinsic, overload, register_model
 
@@ -93,6 +93,21 @@ def store(typing: Any, array: Any, index: Any, vector: Any) -> Any:
 
 
 @_intrinsic
+def prefetch(typing: Any, array: Any, index: Any) -> Any:
+    """Ask the CPU to fetch `array[index]` into its cache. Any index is harmless."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        item = builder.gep(context.make_array(array)(context, builder, args[0]).data, [args[1]])
+        kind = ir.FunctionType(ir.VoidType(), [voidptr_t, INT32, INT32, INT32])
+        function = get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for_reading, into_all_caches, as_data = INT32(0), INT32(3), INT32(1)
+        address = builder.bitcast(item, voidptr_t)
+        builder.call(function, [address, for_reading, into_all_caches, as_data])
+
+    return types.none(array, types.intp), build
+
+
+@_intrinsic
 def spread(typing: Any, array: Any, bits: Any, value: Any) -> Any:
     """A vector fit for `array`: `value` in the lanes whose bit is set, 0 in the others."""
     lanes = _item_type(array)
@@ -120,6 +135,19 @@ def as_floats(typing: Any, vector: Any) -> Any:
         return pack_array(builder, [convert(part, floats) for part in _parts(builder, args[0])])
 
     return Lanes(types.float32, vector.width)(vector), build
+
+
+@_intrinsic
+def minimum(typing: Any, left: Any, right: Any) -> Any:
+    """The lower float of each lane. LLVM turns a plain comparison into a slow, masked store."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        part, name = args[0].type.element, f"llvm.minnum.v{PART}f{left.element.bitwidth}"
+        function = get_or_insert_function(builder.module, ir.FunctionType(part, [part] * 2), name)
+        pairs = zip(_parts(builder, args[0]), _parts(builder, args[1]), strict=True)
+        return pack_array(builder, [builder.call(function, pair) for pair in pairs])
+
+    return left(left, right), build
 
 
 def _define(symbol: Any, instruction: str) -> None:

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from .compiling import kernel
 from .inputs import as_booleans, as_matrix, row_blocks
+from .lanes import PART, load, minimum, new_vectors, store
 
 Term = TypeVar("Term", bound=Hashable)
 
@@ -100,14 +101,22 @@ def information_accretion(Y: Any, edges: Any, aspects: Any = None) -> np.ndarray
 def cap_by_ancestors(scores: np.ndarray, edges: np.ndarray) -> np.ndarray:
     """Lower each score, in place, to its ancestors' lowest. `edges` must hold all ancestors."""
     pairs = np.ascontiguousarray(edges, np.uint32)
+    tile = new_vectors(scores.shape[1], scores.dtype, PART)
     for rows in row_blocks(*scores.shape):
-        _cap(scores[rows], pairs)
+        _cap(scores[rows], pairs, tile, tile["lanes"])
     return scores
 
 
 @kernel
-def _cap(scores: np.ndarray, edges: np.ndarray) -> None:
-    for row in scores:
+def _cap(scores: np.ndarray, edges: np.ndarray, tile: np.ndarray, cells: np.ndarray) -> None:
+    """A few rows at a time are turned on their side, so that an edge caps them all at once."""
+    for first in range(0, len(scores), PART):
+        rows = scores[first : first + PART]
+        for term in range(len(tile)):
+            for row in range(len(rows)):
+                cells[term, row] = rows[row, term]
         for i in range(len(edges)):
-            if row[edges[i, 0]] > row[edges[i, 1]]:
-                row[edges[i, 0]] = row[edges[i, 1]]
+            store(tile, edges[i, 0], minimum(load(tile, edges[i, 0]), load(tile, edges[i, 1])))
+        for term in range(len(tile)):
+            for row in range(len(rows)):
+                rows[row, term] = cells[term, row]

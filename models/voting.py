@@ -85,11 +85,13 @@ def add_votes(
     """
     for row in range(start, stop):
         place = np.uint64(places[row])
+        sums = scores[place]
         for tree in range(len(batch.spans)):
             first, last = batch.spans[tree, row, 0], batch.spans[tree, row, 1]
             n_votes[place] += first != NO_VOTE
-            for j in range(first, last):
-                scores[place, batch.terms[tree, j]] += batch.frequencies[tree, j]
+            terms, frequencies = batch.terms[tree], batch.frequencies[tree]
+            for j in range(np.uint64(first), np.uint64(last)):
+                sums[terms[j]] += frequencies[j]
 
 
 @kernel
