@@ -3,9 +3,12 @@
 from pathlib import Path
 from typing import Any
 
+import pandas  # noqa: F401
+
 from phylovault import etl
 from phylovault.etl import goa, obo, taxonomy  # noqa: F401  (imports are not timed)
-from phylovault.warehouse import Warehouse, history  # noqa: F401
+from phylovault.warehouse import Warehouse
+from phylovault.warehouse.history import covered, timelines, votes  # noqa: F401
 
 COUNTS = [
     "proteins_annotated",

@@ -35,7 +35,9 @@ def coverage(
 
     Example: phylovault coverage --by evidence-class --evidence all
     """
-    output.write(warehouse.coverage(by, clade=clade, rank=rank, **asdict(pin)))
+    from ..warehouse.history import coverage_table
+
+    output.write_arrow(coverage_table(warehouse, pin, by, clade, rank))
 
 
 def term_counts(
@@ -56,7 +58,10 @@ def term_groups(term: Term, warehouse: "Warehouse", pin: "Pin", output: Output) 
 
     Example: phylovault term-groups GO:0006412 --as-of 2013
     """
-    output.write(warehouse.term_groups(term, **asdict(pin)))
+    from ..warehouse.history import term_groups_in
+
+    with warehouse.read(pin) as session:
+        output.write_relation(session.db, term_groups_in(session, term, pin.vote))
 
 
 def trainable(
@@ -119,14 +124,16 @@ def why(
 
     Example: phylovault why 468 GO:0006281 --as-of 2013
     """
-    rows = warehouse.why(group, term, **asdict(pin))
-    verdict = rows.attrs["verdict"]
-    if output.is_text_table and not output.path:
-        print(verdict, end="\n\n", flush=True)
-        rows = rows.drop(columns=["votes", "voters", "has_term"])
-    else:
-        log.info("%s", verdict)
-    output.write(rows)
+    from ..warehouse.history import why_in
+
+    with warehouse.read(pin) as session:
+        verdict, rows = why_in(session, group, term)
+        if output.is_text_table and not output.path:
+            print(verdict, end="\n\n", flush=True)
+            rows = rows.project("* exclude (votes, voters, has_term)")
+        else:
+            log.info("%s", verdict)
+        output.write_relation(session.db, rows)
 
 
 def timeline(
@@ -138,7 +145,10 @@ def timeline(
 
     Example: phylovault timeline P0A7G6
     """
-    output.write(warehouse.timeline(subject))
+    from ..warehouse.history import timeline_in
+
+    with warehouse.read() as session:
+        output.write_relation(session.db, timeline_in(session, subject))
 
 
 def conflicts(warehouse: "Warehouse", pin: "Pin", output: Output) -> None:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import pandas as pd
+    import pyarrow as pa
 
     from ..warehouse import Session
 
@@ -43,13 +44,19 @@ class Output:
         from ..warehouse.tables import frame_relation
 
         with frame_relation(frame) as (db, relation):
-            self._write(db, relation)
+            self.write_relation(db, relation)
+
+    def write_arrow(self, table: "pa.Table") -> None:
+        from ..warehouse.tables import arrow_relation
+
+        with arrow_relation(table) as (db, relation):
+            self.write_relation(db, relation)
 
     def write_row(self, row: Mapping[str, Any]) -> None:
         from ..warehouse.tables import row_relation
 
         with row_relation(row) as (db, relation):
-            self._write(db, relation)
+            self.write_relation(db, relation)
 
     def write_query(
         self, session: "Session", query: str, params: Mapping[str, Any] | None = None
@@ -58,11 +65,11 @@ class Output:
         from ..warehouse.session import user_errors
 
         with user_errors():
-            self._write(
+            self.write_relation(
                 session.db, session.db.sql(session.checked(query, params), params=params or None)
             )
 
-    def _write(self, db: Any, relation: Any) -> None:
+    def write_relation(self, db: Any, relation: Any) -> None:
         from ..warehouse.tables import write_table
 
         chosen = self._chosen_format()

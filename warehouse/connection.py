@@ -25,6 +25,7 @@ LEAST_MEMORY = 200 * 10**6
 _DUCKDBS_OWN_SHARE = 0.8  # Of the machine's, the container's or the SLURM job's memory.
 
 Connection = duckdb.DuckDBPyConnection
+Relation = duckdb.DuckDBPyRelation
 
 
 @dataclass(frozen=True)

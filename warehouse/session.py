@@ -13,7 +13,7 @@ import duckdb
 
 from ..queries import literal, sql_text
 from ..queries.errors import InputError, QueryError, WarehouseError, listing, suggest
-from .connection import Connection
+from .connection import Connection, Relation
 from .dates import When, parse_day
 from .narrowing import narrowed_group_terms
 
@@ -84,8 +84,12 @@ class Session:
     def frame(self, name: str, /, **params: Any) -> "pd.DataFrame":
         return self.run(name, **params).df()
 
+    def relation(self, name: str, /, **params: Any) -> Relation:
+        """A result that can be written out without the time that importing pandas takes."""
+        return self.db.sql(sql_text(name), params=params or None)
+
     def arrow(self, name: str, /, **params: Any) -> "pa.Table":
-        return self.db.sql(sql_text(name), params=params or None).to_arrow_table()
+        return self.relation(name, **params).to_arrow_table()
 
     def offer(self, **tables: "pa.Table") -> None:
         """Let SQL read Arrow tables by name, and free those that had the names before."""
@@ -134,6 +138,7 @@ class Session:
             raise InputError(f'to list evidence codes, write --evidence "evidence in ({codes})".')
         from ..queries.user_sql import condition
 
+        self.set(evidence=None)
         with user_errors("the evidence condition"):
             macro = sql_text("warehouse/custom_evidence").format(condition=condition(evidence))
             self.db.execute(macro)

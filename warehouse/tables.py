@@ -7,18 +7,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import duckdb
-
 from ..queries import identifier, literal
 from ..queries.errors import InputError
-from .connection import Connection, Resources
+from .connection import Connection, Relation, Resources
 
 if TYPE_CHECKING:
     import pandas as pd
+    import pyarrow as pa
 
 log = logging.getLogger("phylovault")
-
-Relation = duckdb.DuckDBPyRelation
 
 _COPY_OPTIONS = {
     "csv": "format csv, header",
@@ -76,6 +73,14 @@ def frame_relation(frame: "pd.DataFrame") -> Iterator[tuple[Connection, Relation
     }
     with Resources(threads=1).connect() as db:
         yield db, db.from_df(frame.assign(**days))
+
+
+@contextmanager
+def arrow_relation(table: "pa.Table") -> Iterator[tuple[Connection, Relation]]:
+    """An Arrow table for `write_table`, passed as a stream so that pandas is not imported."""
+    with Resources(threads=1).connect() as db:
+        db.from_arrow(table.__arrow_c_stream__()).to_table("given")
+        yield db, db.table("given")
 
 
 @contextmanager

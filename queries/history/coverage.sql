@@ -5,7 +5,7 @@ with seats as not materialized (
     select place, group_no from _members_at(_pinned_day()) join genome_places using (genome_no)
     where not getvariable('everywhere')
 ),
-listed as (
+listed as not materialized (
     select '' as place, protein_key from _proteins_at(_pinned_day()) where getvariable('everywhere')
     union all
     select distinct place, protein_key from _facts_at(_pinned_day()) join taxon_places using (taxon)
@@ -14,7 +14,12 @@ listed as (
     select distinct place, protein_key from speakers semi join _proteins_at(_pinned_day()) using (protein_key)
     where getvariable('split') = 'genome'
 ),
-in_part as not materialized (select protein_key from annotated where part = getvariable('part')),
+in_part as materialized (select distinct protein_key from part_rows),
+annotated as (
+    select '' as place, protein_key from in_part where getvariable('everywhere')
+    union all
+    from listed semi join in_part using (protein_key) where not getvariable('everywhere')
+),
 -- Terms that were loaded for groups have no evidence to split by.
 labelled as materialized (
     select distinct group_no from _labels_at(_pinned_day())
@@ -27,30 +32,30 @@ placed_groups as not materialized (
     select distinct place, group_no from _presence_at(_pinned_day()) join genome_places using (genome_no)
     where kinship = 1 and not getvariable('everywhere')
 ),
-live_terms as (
-    select term_no as label_no from _terms_at(_pinned_day())
-    where not obsolete and not _is_root(term_no)
-        and (getvariable('split') <> 'aspect' or aspect = getvariable('part'))
-),
 cited as (
-    select place, term_no from direct_terms where part = getvariable('part')
+    select '' as place, term_no from (select distinct term_no from part_rows) where getvariable('everywhere')
+    union
+    select place, term_no from part_rows join taxon_places using (taxon)
+    where getvariable('by_taxon') and getvariable('split') <> 'genome'
+    union
+    select place, term_no from part_rows join speakers using (protein_key) where getvariable('split') = 'genome'
     union
     select place, term_no from _given_at(_pinned_day()) join placed_groups using (group_no)
     where not getvariable('by_evidence')
 ),
 protein_counts as (
+    select place, count(*) filter (protein_key > 0) as proteins, count(*) - proteins as others
+    from listed group by place
+),
+annotated_counts as (
     select
-        place,
-        count(*) filter (protein_key > 0 and is_annotated) as proteins_annotated,
-        count(*) filter (protein_key > 0) as proteins,
-        count(*) filter (protein_key < 0 and is_annotated) as others_annotated,
-        count(*) filter (protein_key < 0) as others
-    from (select *, protein_key in (from in_part) as is_annotated from listed)
-    group by place
+        place, count(*) filter (protein_key > 0) as proteins_annotated,
+        count(*) - proteins_annotated as others_annotated
+    from annotated group by place
 ),
 member_counts as (
     select place, count(*) as members_annotated
-    from (select distinct place, group_no, seat from speakers semi join in_part using (protein_key))
+    from (select distinct place, group_no, seat from in_part join speakers using (protein_key))
     group by place
 ),
 seat_counts as (select place, count(*) as members from seats group by place),
@@ -63,7 +68,7 @@ term_counts as (
     select place, count(distinct label_no) as terms_annotated
     from vault.main._implied_at(_pinned_day())
     join cited using (term_no)
-    semi join live_terms using (label_no)
+    where label_no in (from part_terms)
     group by place
 )
 select
@@ -78,10 +83,11 @@ select
     coalesce(groups_annotated, 0) as groups_annotated,
     coalesce(groups, 0) as groups,
     coalesce(terms_annotated, 0) as terms_annotated,
-    (select count(*) from live_terms) as terms
+    (select count(*) from part_terms) as terms
 from protein_counts
 full join group_counts using (place)
 full join (select '' as place where getvariable('everywhere')) using (place)
+left join annotated_counts using (place)
 left join seat_counts using (place)
 left join member_counts using (place)
 left join term_counts using (place)

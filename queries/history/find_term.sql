@@ -1,7 +1,7 @@
 -- One row per term that has, or once had, this id or name, with the live term that it leads to now.
 with found as (
-    select term_no from store.terms
-    where term_no = _term_no($text) or lower(name) = lower(trim($text))
+    select term_no from store.terms where term_no = _term_no($text)
+    union select term_no from store.terms where _term_no($text) is null and lower(name) = lower(trim($text))
     union select term_no from store.term_successors where term_no = _term_no($text)
     union select term_no from store.cited_terms where term_no = _term_no($text)
 )

@@ -1,4 +1,5 @@
 -- One row per member of a group and annotation that bears on a term, or per member without one.
+create temp table findings as
 with recursive below as materialized (
     select term_no from _implied_at(_pinned_day()) where label_no = getvariable('term_no')
 ),
@@ -15,14 +16,13 @@ paths(term_no, path) using key (term_no) as (
     where edges.term_no not in (select term_no from recurring.paths)
     group by edges.term_no
 ),
-positive as materialized (from _positive_at(_pinned_day())),
 bearing as (
     select
         f.protein_key, f.term_no as cited_no, f.support_no,
         if(f.term_no = successor_no, '', _go_id(f.term_no) || ' replaced_by ') || path as path,
         case
             when (f.protein_key, f.term_no, f.support_no, f.taxon)
-                in (select (protein_key, cited_no, support_no, taxon) from positive) then 'supports'
+                in (select (protein_key, cited_no, support_no, taxon) from own_positive) then 'supports'
             when (f.protein_key, f.term_no, f.support_no, f.taxon)
                 in (select (protein_key, term_no, support_no, taxon) from _selected_at(_pinned_day()))
                 then 'cancelled by NOT'
@@ -41,7 +41,7 @@ members as (
     select
         seat, member, genome,
         genome_no in (select genome_no from _electorate_at(_pinned_day())) is true as in_scope,
-        seat in (select seat from own_proteins semi join positive using (protein_key)) as has_terms,
+        seat in (select seat from own_proteins semi join own_positive using (protein_key)) as has_terms,
         (select min(protein_key) from own_proteins p where p.seat = m.seat) as first_key
     from own_members m
     left join _genomes_at(_pinned_day()) using (genome_no)
@@ -69,6 +69,7 @@ found as (
     join paths using (term_no)
     where group_no = getvariable('group_no')
 )
+select *, $votes::bigint as votes, $voters::bigint as voters, $has_term::boolean as has_term
 from found
 order by
     member is not null, voted desc, max(term) over (partition by member) is null, is_voter desc,

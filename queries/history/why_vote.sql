@@ -9,4 +9,8 @@ select
         from _labels_at(_pinned_day())
         where group_no = getvariable('group_no') and term_no = getvariable('term_no')
     ) as has_term,
+    exists (
+        from _given_at(_pinned_day()) join _implied_at(_pinned_day()) using (term_no)
+        where group_no = getvariable('group_no') and label_no = getvariable('term_no')
+    ) as is_given,
     (select name from _terms_at(_pinned_day()) where term_no = getvariable('term_no')) as name

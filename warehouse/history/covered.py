@@ -1,20 +1,18 @@
-"""What each release covers, and which terms it has enough groups to train."""
+"""What each release covers."""
 
-import logging
-from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
 import pyarrow as pa
 
 from ...queries.errors import InputError, WarehouseError, suggest
 from ..session import Pin, Session, choice
 from ..vault import Warehouse
-from .answers import Answers, answering
-from .lookup import label_term, require_groups
+from .answers import answering
+from .votes import suggest_other_vote
 
-log = logging.getLogger("phylovault")
+if TYPE_CHECKING:
+    import pandas as pd
 
 SPLITS = ("aspect", "evidence_class", "iea_source", "clade", "genome")
 _DOMAIN = ["domain", "superkingdom"]  # NCBI renamed this rank in 2025.
@@ -27,17 +25,24 @@ def coverage(
     clade: int | str | None = None,
     rank: str | None = None,
     **options: Any,
-) -> pd.DataFrame:
+) -> "pd.DataFrame":
     """One row per release, and per value of `by`: what is annotated, and out of how many.
 
     `clade` counts one clade only. `rank` is the one at which `by="clade"` splits (phylum).
     `options` are the fields of `Pin`; `go_as_of` and `groups_as_of` hold a source fixed.
     """
+    table = coverage_table(warehouse, Pin(**options), by, clade, rank)
+    return table.to_pandas(date_as_object=False)
+
+
+def coverage_table(
+    warehouse: Warehouse, pin: Pin, by: str | None, clade: int | str | None, rank: str | None
+) -> pa.Table:
     split = _split(by or ("clade" if rank else ""))
     if rank and split != "clade":
         raise InputError("--rank goes with --by clade.")
     by_taxon = clade is not None or split == "clade"
-    with answering(warehouse, Pin(**options)) as answers:
+    with answering(warehouse, pin) as answers:
         session = answers.session
         root = None if clade is None else session.taxon(clade)
         ranks = _ranks(session, rank or "phylum") if split == "clade" else []
@@ -47,14 +52,15 @@ def coverage(
         session.set(by_evidence=split in ("evidence_class", "iea_source"))
 
         @cache
-        def prepare() -> None:
+        def place_taxa() -> None:
             session.run("history/coverage_places" if by_taxon else "history/coverage_no_places")
-            session.run("history/coverage_views")
-            session.run("warehouse/joins_as_written")
 
         def count() -> pa.Table:
-            prepare()
+            place_taxa()
+            session.run("history/coverage_members")
+            session.run("warehouse/joins_as_written")
             session.run("history/coverage_stage")
+            session.run("history/coverage_views")
             parts = [part for (part,) in session.rows("history/coverage_parts")]
             tables = []
             for part in parts or [""]:
@@ -65,21 +71,12 @@ def coverage(
         question = ("coverage", split, root, ranks)
         also = [session.day] if by_taxon else []
         table = answers.by_release("Counting coverage", question, count, also)
-    frame = table.to_pandas(date_as_object=False)
-    if 20 * frame["groups_annotated"].sum() < min(frame[["members_annotated", "groups"]].sum()):
-        _suggest_other_vote(options)
-    return frame.rename(columns={"slice": split}) if split else frame.drop(columns="slice")
-
-
-def _suggest_other_vote(options: dict[str, Any]) -> None:
-    if Pin(**options).vote.lower() == "members":
-        log.warning("few groups pass the vote; if few members are annotated, try --vote annotated")
-
-
-def _checked_for_votes(found: pd.DataFrame, options: dict[str, Any]) -> pd.DataFrame:
-    if found.empty or ("groups" in found and not found["groups"].any()):
-        _suggest_other_vote(options)
-    return found
+    passed, members, groups = (
+        sum(table[name].to_pylist()) for name in ("groups_annotated", "members_annotated", "groups")
+    )
+    if 20 * passed < min(members, groups):
+        suggest_other_vote(pin.vote)
+    return table.rename_columns({"slice": split}) if split else table.drop_columns("slice")
 
 
 def _split(by: str) -> str:
@@ -95,56 +92,3 @@ def _ranks(session: Session, rank: str) -> list[str]:
     if not set(ranks) & set(known):
         raise InputError(f"the taxonomy has no rank {rank!r}. {suggest(rank, known)}")
     return ranks
-
-
-def term_counts(
-    warehouse: Warehouse, terms: str | Sequence[str] = (), **options: Any
-) -> pd.DataFrame:
-    """One row per release and term: the groups that have it. `terms` are ids or names."""
-    with answering(warehouse, Pin(**options)) as answers:
-        asked = [terms] if isinstance(terms, str) else terms
-        _count_groups(answers, sorted({label_term(answers.session, term) for term in asked}))
-        return _checked_for_votes(answers.session.frame("history/term_counts"), options)
-
-
-def trainable(
-    warehouse: Warehouse, *, min_groups: int = 50, just_short: int | None = None, **options: Any
-) -> pd.DataFrame:
-    """One row per term that has reached `min_groups`, with the release in which it first did.
-
-    With `just_short`, the terms that lack at most so many groups in the last release.
-    """
-    if min_groups < 1 or (just_short is not None and just_short < 1):
-        raise InputError("--min-groups and --just-short must be at least 1.")
-    with answering(warehouse, Pin(**options)) as answers:
-        _count_groups(answers, [])
-        found = answers.session.frame(
-            "history/trainable", min_groups=min_groups, just_short=just_short
-        )
-    return found if just_short else _checked_for_votes(found, options)
-
-
-def term_groups(warehouse: Warehouse, term: str, **options: Any) -> pd.DataFrame:
-    """One row per group that has a term. It reads only the annotations that bear on the term."""
-    with warehouse.read(Pin(**options)) as session:
-        require_groups(session)
-        session.set(labels=[label_term(session, term)])
-        session.run("history/only_labels")
-        session.run("history/only_rows_on_labels")
-        return _checked_for_votes(session.frame("history/term_groups"), options)
-
-
-def _count_groups(answers: Answers, labels: list[int]) -> None:
-    """Fill `counts` for these terms, or for all."""
-    session = answers.session
-    require_groups(session)
-    session.set(labels=labels)
-    session.run("history/only_labels" if labels else "warehouse/joins_as_written")
-
-    def count() -> pa.Table:
-        if labels:
-            session.run("history/only_rows_on_labels")
-        return session.arrow("history/count_groups")
-
-    counts = answers.by_release("Counting each term's groups", ("term groups", labels), count)
-    session.db.register("counts", counts)

@@ -1,35 +1,38 @@
 """The life of one protein or one term."""
 
 import re
-
-import pandas as pd
+from typing import TYPE_CHECKING
 
 from ...queries.errors import InputError
+from ..connection import Relation
 from ..session import Session
 from ..vault import Warehouse
 from .lookup import known_term
 
+if TYPE_CHECKING:
+    import pandas as pd
 
-def timeline(warehouse: Warehouse, subject: str) -> pd.DataFrame:
+
+def timeline(warehouse: Warehouse, subject: str) -> "pd.DataFrame":
     """A protein's annotations with their intervals, or the events in the life of a term.
 
     `subject` is a protein's id or symbol, or a term's id or name.
     """
-    subject = subject.strip()
-    is_go_id = re.match(r"GO[:_]", subject, re.IGNORECASE)
     with warehouse.read() as session:
-        if not is_go_id and (key := _protein_key(session, subject)) is not None:
-            return session.frame("history/protein_timeline", key=key)
-        if (
-            not is_go_id
-            and " " not in subject
-            and not session.rows("history/find_term", text=subject)
-        ):
+        return timeline_in(session, subject).df()
+
+
+def timeline_in(session: Session, subject: str) -> Relation:
+    subject = subject.strip()
+    if not re.match(r"GO[:_]", subject, re.IGNORECASE):
+        if (key := _protein_key(session, subject)) is not None:
+            return session.relation("history/protein_timeline", key=key)
+        if " " not in subject and not session.rows("history/find_term", text=subject):
             raise InputError(
                 f"no release holds a protein or a term {subject!r}. Give an accession such as "
                 "P0A7G6, a gene symbol, a GO id or a term's name."
             )
-        return session.frame("history/term_timeline", term_no=known_term(session, subject))
+    return session.relation("history/term_timeline", term_no=known_term(session, subject))
 
 
 def _protein_key(session: Session, text: str) -> int | None:

@@ -1,38 +1,74 @@
-"""Why a group has a term or lacks it, and which annotations contradict each other."""
+"""Which groups have a term and why, and which annotations contradict each other."""
 
-from typing import Any
+import logging
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
-from ..session import Pin
+from ..connection import Relation
+from ..session import Pin, Session
 from ..vault import Warehouse
-from .lookup import find_group, go_id, label_term
+from .lookup import find_group, go_id, label_term, require_groups
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+log = logging.getLogger("phylovault")
 
 
-def why(warehouse: Warehouse, group: str | int, term: str, **options: Any) -> pd.DataFrame:
+def why(warehouse: Warehouse, group: str | int, term: str, **options: Any) -> "pd.DataFrame":
     """One row per member and annotation that bears on the term, or per member without one.
 
     `votes`, `voters` and `has_term` repeat the outcome, and `attrs["verdict"]` words it.
     """
     with warehouse.read(Pin(**options)) as session:
-        group_no, term_no = find_group(session, str(group).strip()), label_term(session, term)
-        session.set(group_no=group_no, term_no=term_no, labels=[term_no])
-        session.run("history/only_group")
-        session.run("history/only_labels")
-        [(votes, voters, has_term, name)] = session.rows("history/why_vote")
-        rows = session.frame("history/why").assign(votes=votes, voters=voters, has_term=has_term)
+        verdict, rows = why_in(session, group, term)
+        frame = rows.df()
+    frame.attrs["verdict"] = verdict
+    return frame
+
+
+def why_in(session: Session, group: str | int, term: str) -> tuple[str, Relation]:
+    """The verdict and the rows. The session is left narrowed to this group and term."""
+    session.run("history/only_pinned_day")
+    group_no, term_no = find_group(session, str(group).strip()), label_term(session, term)
+    session.set(group_no=group_no, term_no=term_no, labels=[term_no])
+    session.run("history/only_group")
+    session.run("history/only_labels")
+    [(votes, voters, has_term, is_given, name)] = session.rows("history/why_vote")
     reasons = [f"{votes:,} of {voters:,} voters have it" if voters else "no member votes"]
-    if (rows["finding"] == "loaded for the group").any():
+    if is_given:
         reasons = ["it follows from the terms loaded for the group", *(reasons if votes else [])]
     elif voters:
         reasons.append("half are needed")
     named = f"{go_id(term_no)} ({name})" if name else go_id(term_no)
-    outcome = "has" if has_term else "lacks"
-    rows.attrs["verdict"] = f"Group {group} {outcome} {named}: {', and '.join(reasons)}."
-    return rows
+    verdict = f"Group {group} {'has' if has_term else 'lacks'} {named}: {', and '.join(reasons)}."
+    session.run("history/why", votes=votes, voters=voters, has_term=has_term)
+    return verdict, session.db.table("findings")
 
 
-def conflicts(warehouse: Warehouse, **options: Any) -> pd.DataFrame:
+def term_groups(warehouse: Warehouse, term: str, **options: Any) -> "pd.DataFrame":
+    """One row per group that has a term. It reads only the annotations that bear on the term."""
+    with warehouse.read(pin := Pin(**options)) as session:
+        return term_groups_in(session, term, pin.vote).df()
+
+
+def term_groups_in(session: Session, term: str, vote: str) -> Relation:
+    """The session is left narrowed to this term."""
+    session.run("history/only_pinned_day")
+    require_groups(session)
+    session.set(labels=[label_term(session, term)])
+    session.run("history/only_labels")
+    session.run("history/only_rows_on_labels")
+    if not session.value("history/term_groups"):
+        suggest_other_vote(vote)
+    return session.db.table("term_groups")
+
+
+def suggest_other_vote(vote: str) -> None:
+    if vote.lower() == "members":
+        log.warning("few groups pass the vote; if few members are annotated, try --vote annotated")
+
+
+def conflicts(warehouse: Warehouse, **options: Any) -> "pd.DataFrame":
     """One row per pair of a NOT annotation and a positive one that it cancels."""
     with warehouse.read(Pin(**options)) as session:
         return session.frame("history/conflicts")
