@@ -82,7 +82,8 @@ def _stage(load: Load, path: Path) -> None:
         raise InputError(f"{path} is larger than the limit of 256 MiB for an ontology.")
     session = load.session
     session.set(default_namespace=_header(path).get("default-namespace", ""))
-    session.run("obo/lines", text="\n" + "\n".join(_WANTED_LINE.findall(text)))
+    wanted = "\n".join(["", *_WANTED_LINE.findall(text)])
+    session.run("obo/lines", text=wanted.replace("\t", " "))
     session.run("obo/stage")
     *counts, malformed, last_has_name = session.rows("obo/counts")[0]
     load.read, load.kept, load.duplicate, load.filtered = counts

@@ -1,14 +1,14 @@
 -- From lines to terms, their former ids and their edges.
-create temp macro _word(text, n) as split_part(ltrim(replace(text, chr(9), ' ')), ' ', n);
+create temp macro _first_word(text) as left(text, instr(text || ' ', ' ') - 1);
 
 create temp table stanzas as
 with fields as (
     select
         stanza,
-        coalesce(min(_word(value, 1)) filter (tag = 'id'), '') as id,
+        coalesce(_first_word(min(value) filter (tag = 'id')), '') as id,
         min(value) filter (tag = 'name') as name,
-        max(_word(value, 1)) filter (tag = 'namespace') as namespace,
-        count(*) filter (tag = 'is_obsolete' and value ilike 'true%') > 0 as obsolete
+        _first_word(max(value) filter (tag = 'namespace')) as namespace,
+        coalesce(max(value) filter (tag = 'is_obsolete') ilike 'true%', false) as obsolete
     from obo_lines
     group by stanza
 )
@@ -25,24 +25,23 @@ from fields;
 create temp table links as
 select term_no, obsolete, relation, target, _term_no(target) as target_no
 from (
-    select stanza, tag as relation, _word(value, 1) as target
+    select stanza, tag as relation, _first_word(value) as target
     from obo_lines where tag in ('is_a', 'alt_id', 'replaced_by')
     union all
     select stanza, 'part_of', regexp_extract(value, '\s+(\S+)', 1)
-    from obo_lines where tag = 'relationship' and _word(value, 1) in ('part_of', 'BFO:0000050')
+    from obo_lines where tag = 'relationship' and _first_word(value) in ('part_of', 'BFO:0000050')
 )
 join stanzas using (stanza)
 where term_no is not null;
 
 create temp table staged_terms as
-select distinct on (term_no) term_no, name, aspect, obsolete, subsets
+select term_no, name, aspect, obsolete, subsets
 from stanzas
+semi join (select min(stanza) as stanza from stanzas where term_no is not null group by term_no) using (stanza)
 left join (
-    select stanza, array_to_string(list_sort(list(_word(value, 1))), ' ') as subsets
+    select stanza, array_to_string(list_sort(list(_first_word(value))), ' ') as subsets
     from obo_lines where tag = 'subset' group by stanza
-) using (stanza)
-where term_no is not null
-order by term_no, stanza;
+) using (stanza);
 
 create temp table staged_term_successors as
 with recursive live as (select term_no from staged_terms where not obsolete),
