@@ -240,4 +240,24 @@ def all_(
     return genomes(sizes, repeats, distances)
 
 
-COMMANDS = tuple(map(_study, (growth, annotations, genomes, clades, open_world, strains, all_)))
+def list_(warehouse: "Warehouse", output: Output) -> None:
+    """List the stored studies.
+
+    Example: phylovault study list
+    """
+    with warehouse.read() as session:
+        output.write_relation(session.db, session.relation("studies/list"))
+
+
+def drop(name: Annotated[str, Argument(help="The study's name.")], warehouse: "Warehouse") -> None:
+    """Drop a study, so that reports no longer show it.
+
+    Example: phylovault study drop genomes-bacteria
+    """
+    from ..warehouse import drop_study
+
+    drop_study(warehouse, name)
+
+
+_STUDIES = (growth, annotations, genomes, clades, open_world, strains, all_)
+COMMANDS = (*map(_study, _STUDIES), list_, drop)

@@ -33,7 +33,7 @@ def mark_level(
 @step
 def mark_of(marks: Array, row: np.uint32) -> np.uint64:
     stripe, bit, word = _place_of(row)
-    return marks[stripe, bit]["lanes"][word]
+    return np.uint64(marks[stripe, bit]["lanes"][word])
 
 
 @step

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .session import Pin as Pin
     from .session import Session as Session
     from .snapshots import drop_snapshot as drop_snapshot
+    from .studies import drop_study as drop_study
     from .vault import Warehouse as Warehouse
 
 __getattr__ = lazy_names(
@@ -29,5 +30,6 @@ __getattr__ = lazy_names(
     runs="drop_run",
     session="Pin Session",
     snapshots="drop_snapshot",
+    studies="drop_study",
     vault="Warehouse",
 )

@@ -116,6 +116,10 @@ def _read_table(load: Load, table: Table) -> int:
 
 def _table_rows(load: Load, table: Table) -> Iterator[tuple[str, str, bool, str | None]]:
     header = table.header(_COLUMNS, "member", "accession") or _without_header(table)
+    first, second = header.columns["member"], header.columns["accession"]
+    # UniProt's `From` holds the accessions if they were mapped to gene names.
+    if not _first_pair(table, first, second) and _first_pair(table, second, first):
+        header = Header(header.row, header.columns | {"member": second, "accession": first})
     for row in table.rows(header.row):
         load.read += 1
         member, cell = header.cell(row, "member"), header.cell(row, "accession")
@@ -143,12 +147,21 @@ def _protein(word: str) -> str:
     return _ENTRY_NAME if re.fullmatch(r"[A-Z0-9]+_[A-Z0-9]{1,5}", word, re.IGNORECASE) else ""
 
 
-def _without_header(table: Table) -> Header:
-    """Members, then accessions, from the first row that holds one."""
-    table.refuse_sideways(_COLUMNS)
+def _first_pair(table: Table, member_at: int, accession_at: int) -> Row | None:
+    """The first row with a name and an accession in these columns."""
     for row in table.top:
-        if _protein(re.split(r"[\s,;]", row.cell(1))[0]) not in ("", _ENTRY_NAME):
-            return Header(Row(row.line - 1, []), {"member": 0, "accession": 1})
+        protein = _protein(re.split(r"[\s,;]", row.cell(accession_at))[0])
+        if protein not in ("", _ENTRY_NAME) and not is_missing(row.cell(member_at)):
+            return row
+    return None
+
+
+def _without_header(table: Table) -> Header:
+    """Members and accessions, from the first row that holds one."""
+    table.refuse_sideways(_COLUMNS)
+    for member_at, accession_at in ((0, 1), (1, 0)):
+        if row := _first_pair(table, member_at, accession_at):
+            return Header(Row(row.line - 1, []), {"member": member_at, "accession": accession_at})
     raise InputError(
         f"{table.path} line {table.top[0].line}: expected a header with `member` and `accession`, "
         f"found {listing(table.top[0].filled)}."

@@ -98,6 +98,22 @@ def test_members_join_by_their_name_or_through_a_table(warehouse, tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        "x\tP12345\n",
+        "P12345\tx\n",
+        "From\tTo\nP12345\tx\n",
+        "member,accession\n" + "gene:1,\n" * 100 + "x,P12345\n",
+        "member,accession\n" + "gene:1,NA\n" * 100 + "x,P12345\n",
+    ],
+)
+def test_accessions_may_come_before_or_after_their_members(warehouse, tmp_path, table):
+    groups = write(tmp_path / "groups.tsv", "Orthogroup\tA\ng\tx, gene:1\n")
+    load_groups(warehouse, groups, accessions=write(tmp_path / "ids.txt", table), date=DAY)
+    assert rows(warehouse, "select member, protein from member_proteins") == [("x", "P12345")]
+
+
 def test_a_genomes_table_is_read_in_peoples_spellings(warehouse, tmp_path):
     genomes = (
         "Code;Tax ID;Release date;Tip\na.faa;83333.0;05/09/1997;t1\nNA;NA;20/11/1997;\nC;7;2005;\n"

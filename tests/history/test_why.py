@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 import toy
 from toy import answer, go, protein, row
@@ -46,6 +49,24 @@ def test_an_evidence_condition_still_sees_the_proteins_of_other_groups(warehouse
     small = "reference in (select reference from annotations group by all having count(*) = 1)"
     assert warehouse.why(1, go(1), evidence=small)["finding"][0] == "outside the evidence set"
     assert warehouse.why(3, go(1))["finding"].tolist() == ["no accession"]
+
+
+def test_quick_commands_print_the_apis_rows_without_importing_pandas(world):
+    group, term = min(answer(world, "select group_id, term from group_terms"))
+    subject = min(answer(world, "select protein from proteins"))
+    questions = {
+        ("coverage",): world.coverage(),
+        ("timeline", subject): world.timeline(subject),
+        ("why", group, term): world.why(group, term),
+        ("term-groups", term): world.term_groups(term),
+    }
+    for words, frame in questions.items():
+        program = [sys.executable, "-X", "importtime", "-m", "phylovault.cli", *words]
+        options = ["--db", world.path, "--format", "tsv"]
+        done = subprocess.run([*program, *options], capture_output=True, text=True, check=True)
+        header, *lines = done.stdout.splitlines()
+        assert (header.split("\t"), len(lines)) == (list(frame.columns), len(frame))
+        assert " pandas\n" not in done.stderr
 
 
 def test_a_not_conflicts_with_the_rows_on_and_below_its_term(warehouse, cases):

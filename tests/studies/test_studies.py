@@ -231,3 +231,15 @@ def test_a_mistake_is_named(world, cli, arguments, message):
     status, _, error = cli("study", *arguments.split())
     assert status == 1
     assert message in error
+
+
+def test_a_dropped_study_leaves_the_others_and_the_cells(studied, warehouse, cli):
+    shutil.copy(studied.path, warehouse.path)
+    assert "genomes-toy" in cli("study", "drop", "genome-toy").err
+    assert cli("study", "drop", "genomes-toy").status == 0
+    left = {f"{kind}-toy" for kind in STUDIES} - {"genomes-toy"}
+    assert {row["study"] for row in cli("study", "list", "--format", "json").rows} == left
+    for relation in ("study_cells", "study_scores", "study_findings"):
+        assert rows_of(warehouse, relation, "genomes").empty
+    assert warehouse.check()["ok"].all()
+    assert run_study(warehouse, "genomes", **QUICK, sizes=[3, 9]).n_computed == 0
