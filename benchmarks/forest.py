@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.metrics import average_precision_score
 
-from phylovault.models import HierarchicalForest, auprc, random_genomes
+from phylovault.models import HierarchicalForest, auprc, make_model, random_genomes
 from phylovault.studies.snapshots import weights_of
 from phylovault.warehouse import Warehouse
 from phylovault.warehouse.snapshots import Snapshot, read_snapshot
@@ -106,6 +106,12 @@ def on_snapshot(db: Path, n_genomes: int | None = None) -> list[Timing]:
 
 def on_simulated(n_groups: int) -> list[Timing]:
     return time_forest(simulate(n_groups, 1_078, 1_093), 200)
+
+
+def fit_best(n_groups: int) -> None:
+    """On simulated groups with eggNOG's numbers of genomes and terms."""
+    X, Y, weights = simulate(n_groups, 2_071, 530)
+    make_model("best", term_weights=weights, seed=0, threads=THREADS).fit(X, Y)
 
 
 def fit_alone(db: Path) -> None:

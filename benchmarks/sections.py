@@ -162,6 +162,13 @@ def forest(inputs: Inputs) -> None:
     show("eggNOG: `train --model best`, command", cli(db, "train", "eggnog", "--model", "best"))
 
 
+def best(inputs: Inputs) -> None:
+    """The model `best` as its input grows, with making the simulated data. It has no peer"""
+    for millions in (0.02, 0.2):
+        groups = inputs.rows(millions)
+        show(f"{groups:,} × 2,071 × 530", call("forest.fit_best", groups))
+
+
 def commands(inputs: Inputs) -> None:
     """The other commands, on the demo's simulated warehouse. They have no peer"""
     folder = inputs.fresh("demo")
@@ -186,4 +193,4 @@ def _agreeing(ours: Cost, peer: Cost) -> Cost:
     return ours
 
 
-SECTIONS = (startup, sources, load, growth, history, snapshot, forest, commands)
+SECTIONS = (startup, sources, load, growth, history, snapshot, forest, best, commands)

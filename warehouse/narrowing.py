@@ -21,7 +21,7 @@ def narrowed_group_terms(
     session.set(as_of=day or session.day)
     session.db.begin()  # Rolling back removes the narrowed rules, and keeps variables.
     try:
-        session.run("history/only_pinned_day")
+        session.keep_to_pinned_day()
         if found := session.rows("history/find_group", id=wanted.get("group_id")):
             session.set(group_no=found[0][0])
             session.run("history/only_group")

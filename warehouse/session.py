@@ -68,7 +68,7 @@ class Session:
     def __init__(self, db: Connection) -> None:
         self.db = db
         self.day = LATEST
-        self._is_sealed = False
+        self._is_sealed = self._has_condition = False
         self._told: set[str] = set()
         self._offered: dict[str, _Offer] = {}
 
@@ -130,7 +130,8 @@ class Session:
 
     def _pin_evidence(self, evidence: str) -> None:
         self.db.execute("drop macro table if exists temp.main._evidence_at")
-        if evidence.isidentifier():
+        self._has_condition = not evidence.isidentifier()
+        if not self._has_condition:
             self.set(evidence=choice("evidence set", evidence, EVIDENCE_SETS))
             return
         if re.fullmatch(r"[A-Z]{2,3}([,;|+] ?[A-Z]{2,3})+", evidence):
@@ -143,6 +144,11 @@ class Session:
             macro = sql_text("warehouse/custom_evidence").format(condition=condition(evidence))
             self.db.execute(macro)
             self.db.execute("describe from _evidence_at(_pinned_day())").fetchall()
+
+    def keep_to_pinned_day(self) -> None:
+        """Speed up a session that asks about no other day. An evidence condition might."""
+        if not self._has_condition:
+            self.run("history/only_pinned_day")
 
     def _check_profile(self, profile: str) -> None:
         widest = self.releases_in_force().get("groups", {}).get("profile")

@@ -40,7 +40,7 @@ from part_rows where getvariable('by_evidence')
 union all
 from positives where not getvariable('by_evidence');
 
-create or replace temp macro _member_proteins_at(as_of) as table from member_keys;
+create or replace temp macro _voting_proteins_at(as_of) as table from member_keys;
 
 create or replace temp macro _implied_at(as_of) as table
 from top_labels where label_no in (from part_terms);

@@ -28,12 +28,15 @@ from _member_accessions_at(as_of)
 join store.isoforms on isoform_key = protein_key
 where _covers(valid_from, valid_to, as_of) and protein_key < 0;
 
+-- Where a session narrows the vote, while an evidence condition still sees all members.
+create or replace macro _voting_proteins_at(as_of) as table from _member_proteins_at(as_of);
+
 -- One row per voter and annotation. A voter is one bit in a bench of 64 seats, so that members who
 -- share a term are propagated together, and none can vote twice.
 create or replace macro _ballots_at(as_of) as table
 select group_no, seat // 64 as bench, 1::ubigint << (seat % 64)::ubigint as seats, term_no
 from _positive_at(as_of)
-join (from _member_proteins_at(as_of) semi join _electorate_at(as_of) using (genome_no)) using (protein_key);
+join (from _voting_proteins_at(as_of) semi join _electorate_at(as_of) using (genome_no)) using (protein_key);
 
 -- One row per group and term that any voter has.
 create or replace macro _votes_at(as_of) as table

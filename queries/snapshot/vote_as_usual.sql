@@ -1,4 +1,4 @@
 -- Undo `vote_in_ranges` and `joins_as_written`.
-drop macro table temp.main._member_proteins_at;
+drop macro table temp.main._voting_proteins_at;
 drop table chosen_members;
 reset disabled_optimizers;

@@ -2,5 +2,5 @@
 create or replace temp table chosen_members as
 from _member_proteins_at(_pinned_day()) semi join chosen_groups using (group_no);
 
-create temp macro _member_proteins_at(as_of) as table
+create temp macro _voting_proteins_at(as_of) as table
 from chosen_members where group_no between getvariable('low') and getvariable('high');

@@ -7,6 +7,7 @@ from toy import answer, go, protein, row
 
 from phylovault import etl
 from phylovault.queries.errors import InputError
+from phylovault.studies import create_snapshot
 
 
 @pytest.mark.parametrize("vote", ["members", "annotated"])
@@ -49,6 +50,33 @@ def test_an_evidence_condition_still_sees_the_proteins_of_other_groups(warehouse
     small = "reference in (select reference from annotations group by all having count(*) = 1)"
     assert warehouse.why(1, go(1), evidence=small)["finding"][0] == "outside the evidence set"
     assert warehouse.why(3, go(1))["finding"].tolist() == ["no accession"]
+    elsewhere = "exists (from member_proteins where group_id = '2')"
+    snapshot = create_snapshot(
+        warehouse, "s", groups="select '1'", evidence=elsewhere, min_groups=1
+    )
+    assert snapshot.terms["term"].tolist() == [go(1)]
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "term in (select term from terms_at(date '2000-01-01') where not obsolete)",
+        "protein in (select protein from member_proteins_at(date '2000-01-01'))",
+    ],
+)
+def test_an_evidence_condition_may_look_at_another_date(warehouse, condition):
+    toy.load_go(warehouse, {1: []})
+    toy.load_go(warehouse, {1: [], 2: []}, date="2019-01-01")
+    toy.load_oma(warehouse, [{"AAAAA": [1]}], date="2000-01-01")
+    toy.load_oma(warehouse, [{"AAAAA": [1]}, {"AAAAA": [2]}], date="2019-01-01")
+    for day in ("2020-01-01", "2021-01-01"):
+        toy.load_goa(warehouse, [row(1, 1), row(2, 2)], day)
+    pin = {"evidence": condition}
+    assert warehouse.coverage(**pin)["groups_annotated"].tolist() == [1, 1]
+    for term, expected in ((1, True), (2, False)):
+        assert warehouse.why(term, go(term), **pin)["has_term"][0] == expected
+        assert len(warehouse.term_groups(go(term), **pin)) == expected
+        assert len(warehouse.sql(f"from group_terms where term = '{go(term)}'", **pin)) == expected
 
 
 def test_quick_commands_print_the_apis_rows_without_importing_pandas(world):

@@ -28,7 +28,7 @@ def why(warehouse: Warehouse, group: str | int, term: str, **options: Any) -> "p
 
 def why_in(session: Session, group: str | int, term: str) -> tuple[str, Relation]:
     """The verdict and the rows. The session is left narrowed to this group and term."""
-    session.run("history/only_pinned_day")
+    session.keep_to_pinned_day()
     group_no, term_no = find_group(session, str(group).strip()), label_term(session, term)
     session.set(group_no=group_no, term_no=term_no, labels=[term_no])
     session.run("history/only_group")
@@ -53,7 +53,7 @@ def term_groups(warehouse: Warehouse, term: str, **options: Any) -> "pd.DataFram
 
 def term_groups_in(session: Session, term: str, vote: str) -> Relation:
     """The session is left narrowed to this term."""
-    session.run("history/only_pinned_day")
+    session.keep_to_pinned_day()
     require_groups(session)
     session.set(labels=[label_term(session, term)])
     session.run("history/only_labels")
