@@ -1,6 +1,7 @@
 """The forest, its predictions and AUPRC beside scikit-learn's."""
 
 import time
+import warnings
 from collections.abc import Callable
 from math import ceil, sqrt
 from pathlib import Path
@@ -80,6 +81,7 @@ def time_forest(data: Data, trees: int) -> list[Timing]:
 
     our_fit = seconds(lambda: ours.fit(X, Y))
     our_predict = seconds(lambda: ours.predict(X))
+    warnings.filterwarnings("ignore", "No positive class")  # Few simulated groups miss some terms.
     scores = np.nan_to_num(ours.oob_scores_)
     return [
         Timing("fit, per tree", our_fit / trees, peer_fit / peer_trees),
