@@ -42,7 +42,7 @@ def sources(inputs: Inputs) -> None:
         "go.obo", lambda path: path.write_bytes(gzip.decompress(inputs.go.read_bytes()))
     )
     dump, day = inputs.data / "taxonomy-2013", "2013-07-01"
-    empty = inputs.kept("empty.duckdb", partial(call, "api.create"))
+    call("api.create", empty := inputs.fresh("empty.duckdb"))
 
     def db() -> Path:
         return inputs.fresh("ours.duckdb", empty)
@@ -111,7 +111,16 @@ def history(inputs: Inputs) -> None:
     show("`coverage`, again, Python", median(partial(call, "api.coverage", db)), peer)
     show("`coverage`, again, command", median(partial(cli, db, "coverage")), peer)
 
-    year = years[5]
+
+def lookups(inputs: Inputs) -> None:
+    """Single questions, on simulated releases. Peer: the equivalent SQL on plain tables"""
+    for rows, count in ((inputs.rows(10), 10), (inputs.rows(100), 1)):
+        db, plain = inputs.warehouse(rows, count), inputs.plain_tables(rows, count)
+        _look_up(db, plain, range(FIRST_YEAR, FIRST_YEAR + count), f"{count} × {_count(rows)} rows")
+
+
+def _look_up(db: Path, plain: Path, years: range, about: str) -> None:
+    year = years[len(years) // 2]
     protein, group, term = call("api.examples", db, year).result
     questions = {
         "timeline": ([protein], [years, protein], [protein]),
@@ -119,11 +128,11 @@ def history(inputs: Inputs) -> None:
         "term_groups": ([year, term], [year, term], [term, "--as-of", year]),
     }
     for name, (our_arguments, their_arguments, options) in questions.items():
-        peer = median(partial(call, f"peers.{name}", plain, *their_arguments))
-        found = _agreeing(median(partial(call, f"api.{name}", db, *our_arguments)), peer)
-        show(f"`{name}`, Python", found, peer)
+        peer = median(partial(call, f"peers.{name}", plain, *their_arguments), 7)
+        found = _agreeing(median(partial(call, f"api.{name}", db, *our_arguments), 7), peer)
+        show(f"{about}: `{name}`, Python", found, peer)
         name = name.replace("_", "-")
-        show(f"`{name}`, command", median(partial(cli, db, name, *options)), peer)
+        show(f"{about}: `{name}`, command", median(partial(cli, db, name, *options)), peer)
 
 
 def snapshot(inputs: Inputs) -> None:
@@ -193,4 +202,4 @@ def _agreeing(ours: Cost, peer: Cost) -> Cost:
     return ours
 
 
-SECTIONS = (startup, sources, load, growth, history, snapshot, forest, best, commands)
+SECTIONS = (startup, sources, load, growth, history, lookups, snapshot, forest, best, commands)
