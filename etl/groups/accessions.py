@@ -116,10 +116,7 @@ def _read_table(load: Load, table: Table) -> int:
 
 def _table_rows(load: Load, table: Table) -> Iterator[tuple[str, str, bool, str | None]]:
     header = table.header(_COLUMNS, "member", "accession") or _without_header(table)
-    first, second = header.columns["member"], header.columns["accession"]
-    # UniProt's `From` holds the accessions if they were mapped to gene names.
-    if not _first_pair(table, first, second) and _first_pair(table, second, first):
-        header = Header(header.row, header.columns | {"member": second, "accession": first})
+    header = _in_order(table, header)
     for row in table.rows(header.row):
         load.read += 1
         member, cell = header.cell(row, "member"), header.cell(row, "accession")
@@ -147,21 +144,32 @@ def _protein(word: str) -> str:
     return _ENTRY_NAME if re.fullmatch(r"[A-Z0-9]+_[A-Z0-9]{1,5}", word, re.IGNORECASE) else ""
 
 
-def _first_pair(table: Table, member_at: int, accession_at: int) -> Row | None:
-    """The first row with a name and an accession in these columns."""
-    for row in table.top:
-        protein = _protein(re.split(r"[\s,;]", row.cell(accession_at))[0])
-        if protein not in ("", _ENTRY_NAME) and not is_missing(row.cell(member_at)):
-            return row
-    return None
+def _rows_with_accession(table: Table, column: int) -> list[Row]:
+    return [
+        row
+        for row in table.top
+        if _protein(re.split(r"[\s,;]", row.cell(column))[0]) not in ("", _ENTRY_NAME)
+    ]
+
+
+def _in_order(table: Table, header: Header) -> Header:
+    """Swap the two columns if they are reversed, as when UniProt maps accessions `To` genes."""
+    member, accession = header.columns["member"], header.columns["accession"]
+    if _rows_with_accession(table, accession) or all(
+        is_missing(row.cell(accession)) for row in _rows_with_accession(table, member)
+    ):
+        return header
+    return Header(header.row, header.columns | {"member": accession, "accession": member})
 
 
 def _without_header(table: Table) -> Header:
-    """Members and accessions, from the first row that holds one."""
+    """The first two columns, from the first row that holds an accession."""
     table.refuse_sideways(_COLUMNS)
-    for member_at, accession_at in ((0, 1), (1, 0)):
-        if row := _first_pair(table, member_at, accession_at):
-            return Header(Row(row.line - 1, []), {"member": member_at, "accession": accession_at})
+    found = _rows_with_accession(table, 1) or [
+        row for row in _rows_with_accession(table, 0) if row.cell(1)
+    ]
+    if found:
+        return Header(Row(found[0].line - 1, []), {"member": 0, "accession": 1})
     raise InputError(
         f"{table.path} line {table.top[0].line}: expected a header with `member` and `accession`, "
         f"found {listing(table.top[0].filled)}."

@@ -114,6 +114,14 @@ def test_accessions_may_come_before_or_after_their_members(warehouse, tmp_path, 
     assert rows(warehouse, "select member, protein from member_proteins") == [("x", "P12345")]
 
 
+@pytest.mark.parametrize("table", ["NA\tP12345\nx\tP00001\n", "P12345\tNA\nP00001\tx\n"])
+def test_a_first_member_named_na_is_not_taken_for_a_title(warehouse, tmp_path, table):
+    groups = write(tmp_path / "groups.tsv", "Orthogroup\tA\ng\tNA, x\n")
+    load_groups(warehouse, groups, accessions=write(tmp_path / "ids.txt", table), date=DAY)
+    found = rows(warehouse, "select member, protein from member_proteins")
+    assert found == [("NA", "P12345"), ("x", "P00001")]
+
+
 def test_a_genomes_table_is_read_in_peoples_spellings(warehouse, tmp_path):
     genomes = (
         "Code;Tax ID;Release date;Tip\na.faa;83333.0;05/09/1997;t1\nNA;NA;20/11/1997;\nC;7;2005;\n"
