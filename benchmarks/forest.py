@@ -81,7 +81,7 @@ def time_forest(data: Data, trees: int) -> list[Timing]:
 
     our_fit = seconds(lambda: ours.fit(X, Y))
     our_predict = seconds(lambda: ours.predict(X))
-    warnings.filterwarnings("ignore", "No positive class")  # Few simulated groups miss some terms.
+    warnings.filterwarnings("ignore", "No positive class")  # A simulated term may have no group.
     scores = np.nan_to_num(ours.oob_scores_)
     return [
         Timing("fit, per tree", our_fit / trees, peer_fit / peer_trees),

@@ -61,7 +61,7 @@ def term_groups(term: Term, warehouse: "Warehouse", pin: "Pin", output: Output) 
     from ..warehouse.history import term_groups_in
 
     with warehouse.read(pin) as session:
-        output.write_relation(session.db, term_groups_in(session, term, pin.vote))
+        output.write_relation(session.db, term_groups_in(session, term))
 
 
 def trainable(

@@ -20,6 +20,7 @@ from .ontology import cap_by_ancestors
 from .voting import NO_VOTE, Votes, add_votes, count_leaves, finish_scores, send_down
 
 # Votes are held for a batch of trees, so that each row of scores is fetched once a batch.
+# Large scores are slow to fetch, so there a batch may take half their size instead.
 BYTES_PER_BATCH = 1 << 25
 MAX_TREES_PER_THREAD = 32
 

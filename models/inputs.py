@@ -9,7 +9,7 @@ CELLS_PER_BLOCK = 1 << 22
 
 
 def row_blocks(n_rows: int, n_columns: int, least: int = 1) -> list[slice]:
-    """Slices of rows, each small enough for a temporary copy not to matter; `least` or so."""
+    """About `least` slices of rows, or as many more as make a copy of one too small to matter."""
     size = max(8, min(CELLS_PER_BLOCK // max(n_columns, 1), n_rows // least + 8) // 8 * 8)
     return [slice(start, min(start + size, n_rows)) for start in range(0, n_rows, size)]
 

@@ -109,7 +109,10 @@ def cap_by_ancestors(scores: np.ndarray, edges: np.ndarray) -> np.ndarray:
 
 @kernel
 def _cap(scores: np.ndarray, edges: np.ndarray, tile: np.ndarray, cells: np.ndarray) -> None:
-    """A few rows at a time are turned on their side, so that an edge caps them all at once."""
+    """A few rows at a time are turned on their side, so that an edge caps them all at once.
+
+    `cells` is the tile as numbers.
+    """
     for first in range(0, len(scores), PART):
         rows = scores[first : first + PART]
         for term in range(len(tile)):

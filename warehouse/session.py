@@ -68,7 +68,7 @@ class Session:
     def __init__(self, db: Connection) -> None:
         self.db = db
         self.day = LATEST
-        self._is_sealed = self._has_condition = False
+        self._is_sealed = False
         self._told: set[str] = set()
         self._offered: dict[str, _Offer] = {}
 
@@ -104,6 +104,9 @@ class Session:
         for name, value in variables.items():
             self.db.execute(f"set variable {name} = ?", [value])
 
+    def get(self, variable: str) -> Any:
+        return self.db.execute("select getvariable(?)", [variable]).fetchall()[0][0]
+
     def day_of(self, when: When | None) -> date:
         """The day that a date or a year stands for; for None, a day after every release."""
         if when is None:
@@ -130,8 +133,7 @@ class Session:
 
     def _pin_evidence(self, evidence: str) -> None:
         self.db.execute("drop macro table if exists temp.main._evidence_at")
-        self._has_condition = not evidence.isidentifier()
-        if not self._has_condition:
+        if evidence.isidentifier():
             self.set(evidence=choice("evidence set", evidence, EVIDENCE_SETS))
             return
         if re.fullmatch(r"[A-Z]{2,3}([,;|+] ?[A-Z]{2,3})+", evidence):
@@ -139,7 +141,7 @@ class Session:
             raise InputError(f'to list evidence codes, write --evidence "evidence in ({codes})".')
         from ..queries.user_sql import condition
 
-        self.set(evidence=None)
+        self.set(evidence=None)  # Only a named set has a value, which is how the SQL tells.
         with user_errors("the evidence condition"):
             macro = sql_text("warehouse/custom_evidence").format(condition=condition(evidence))
             self.db.execute(macro)
@@ -147,7 +149,7 @@ class Session:
 
     def keep_to_pinned_day(self) -> None:
         """Speed up a session that asks about no other day. An evidence condition might."""
-        if not self._has_condition:
+        if self.get("evidence"):
             self.run("history/only_pinned_day")
 
     def _check_profile(self, profile: str) -> None:

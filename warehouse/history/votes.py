@@ -47,11 +47,11 @@ def why_in(session: Session, group: str | int, term: str) -> tuple[str, Relation
 
 def term_groups(warehouse: Warehouse, term: str, **options: Any) -> "pd.DataFrame":
     """One row per group that has a term. It reads only the annotations that bear on the term."""
-    with warehouse.read(pin := Pin(**options)) as session:
-        return term_groups_in(session, term, pin.vote).df()
+    with warehouse.read(Pin(**options)) as session:
+        return term_groups_in(session, term).df()
 
 
-def term_groups_in(session: Session, term: str, vote: str) -> Relation:
+def term_groups_in(session: Session, term: str) -> Relation:
     """The session is left narrowed to this term."""
     session.keep_to_pinned_day()
     require_groups(session)
@@ -59,7 +59,7 @@ def term_groups_in(session: Session, term: str, vote: str) -> Relation:
     session.run("history/only_labels")
     session.run("history/only_rows_on_labels")
     if not session.value("history/term_groups"):
-        suggest_other_vote(vote)
+        suggest_other_vote(session.get("vote"))
     return session.db.table("term_groups")
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ...queries import identifier, sql_text
+from ...queries import identifier
 from ...queries.errors import QueryError, WarehouseError, listing
 from ..progress import progress
 from ..session import Session, user_errors
@@ -223,7 +223,7 @@ def _profiles(
     width = (len(genome_nos) + 7) // 8
     packed = np.zeros((len(labelled), width), np.uint8)
     labelled_groups = np.zeros(len(genome_nos), np.int64)
-    for batch in session.db.sql(sql_text("snapshot/presence")).to_arrow_reader(2**20):
+    for batch in session.relation("snapshot/presence").to_arrow_reader(2**20):
         row, column = rows[batch["group_no"].to_numpy()], columns[batch["genome_no"].to_numpy()]
         kept = (row >= 0) & (column >= 0)
         row, column = row[kept].astype(np.int64), column[kept]
