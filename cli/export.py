@@ -63,8 +63,7 @@ def table(
     query = relation_query(relation)
     if output.is_text_table and not output.format:
         output = Output(Format.csv, output.path)
-    with warehouse.read(pin) as session:
-        output.write_query(session, query)
+    output.write_query(warehouse, query, pin=pin)
 
 
 def arff(snapshot: Snapshot, warehouse: "Warehouse", path: File) -> None:

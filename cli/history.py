@@ -10,7 +10,8 @@ from .options import Evidence, GoAsOf, GroupsAsOf, Vote, given, text_option
 from .output import Output
 
 if TYPE_CHECKING:
-    from ..warehouse import Pin, Warehouse
+    from ..warehouse import Pin, Session, Warehouse
+    from ..warehouse.connection import Relation
 
 log = logging.getLogger("phylovault")
 
@@ -60,8 +61,7 @@ def term_groups(term: Term, warehouse: "Warehouse", pin: "Pin", output: Output) 
     """
     from ..warehouse.history import term_groups_in
 
-    with warehouse.read(pin) as session:
-        output.write_relation(session.db, term_groups_in(session, term))
+    output.write_answer(warehouse, lambda session: term_groups_in(session, term), pin)
 
 
 def trainable(
@@ -126,14 +126,15 @@ def why(
     """
     from ..warehouse.history import why_in
 
-    with warehouse.read(pin) as session:
+    def ask(session: "Session") -> "Relation":
         verdict, rows = why_in(session, group, term)
         if output.is_text_table and not output.path:
             print(verdict, end="\n\n", flush=True)
-            rows = rows.project("* exclude (votes, voters, has_term)")
-        else:
-            log.info("%s", verdict)
-        output.write_relation(session.db, rows)
+            return rows.project("* exclude (votes, voters, has_term)")
+        log.info("%s", verdict)
+        return rows
+
+    output.write_answer(warehouse, ask, pin)
 
 
 def timeline(
@@ -147,8 +148,7 @@ def timeline(
     """
     from ..warehouse.history import timeline_in
 
-    with warehouse.read() as session:
-        output.write_relation(session.db, timeline_in(session, subject))
+    output.write_answer(warehouse, lambda session: timeline_in(session, subject))
 
 
 def conflicts(warehouse: "Warehouse", pin: "Pin", output: Output) -> None:

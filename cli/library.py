@@ -53,9 +53,7 @@ def run(
     from ..warehouse.history import named_query
 
     query = named_query(name)
-    values = query.bound(named_values(param))
-    with warehouse.read(pin) as session:
-        output.write_query(session, query.text, values)
+    output.write_query(warehouse, query.text, query.bound(named_values(param)), pin)
 
 
 COMMANDS = (list_, show, run)

@@ -192,8 +192,7 @@ def releases(context: Context, warehouse: "Warehouse", output: Output) -> None:
     Example: phylovault releases
     """
     if not defers_to_subcommand(context, warehouse):
-        with warehouse.read() as session:
-            output.write_query(session, "from releases")
+        output.write_query(warehouse, "from releases")
 
 
 def drop(

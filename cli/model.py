@@ -46,8 +46,7 @@ def runs(context: Context, warehouse: "Warehouse", output: Output) -> None:
     Example: phylovault runs
     """
     if not defers_to_subcommand(context, warehouse):
-        with warehouse.read() as session:
-            output.write_query(session, sql_text("runs/list"))
+        output.write_query(warehouse, sql_text("runs/list"))
 
 
 def drop(run: Annotated[str, Argument(help="The run's name.")], warehouse: "Warehouse") -> None:

@@ -3,9 +3,11 @@
 import shutil
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +15,8 @@ if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
-    from ..warehouse import Session
+    from ..warehouse import Pin, Session, Warehouse
+    from ..warehouse.connection import Connection, Relation
 
 ROWS_ON_A_TERMINAL = 500
 
@@ -43,42 +46,53 @@ class Output:
     def write(self, frame: "pd.DataFrame") -> None:
         from ..warehouse.tables import frame_relation
 
-        with frame_relation(frame) as (db, relation):
-            self.write_relation(db, relation)
+        with self._writer() as write, frame_relation(frame) as (db, relation):
+            write(db, relation)
 
     def write_arrow(self, table: "pa.Table") -> None:
         from ..warehouse.tables import arrow_relation
 
-        with arrow_relation(table) as (db, relation):
-            self.write_relation(db, relation)
+        with self._writer() as write, arrow_relation(table) as (db, relation):
+            write(db, relation)
 
     def write_row(self, row: Mapping[str, Any]) -> None:
         from ..warehouse.tables import row_relation
 
-        with row_relation(row) as (db, relation):
-            self.write_relation(db, relation)
+        with self._writer() as write, row_relation(row) as (db, relation):
+            write(db, relation)
 
     def write_query(
-        self, session: "Session", query: str, params: Mapping[str, Any] | None = None
+        self,
+        warehouse: "Warehouse",
+        query: str,
+        params: Mapping[str, Any] | None = None,
+        pin: "Pin | None" = None,
     ) -> None:
         """Run a user's query straight into the output, with no DataFrame between."""
         from ..warehouse.session import user_errors
 
-        with user_errors():
-            self.write_relation(
-                session.db, session.db.sql(session.checked(query, params), params=params or None)
-            )
+        with self._writer() as write, warehouse.read(pin) as session, user_errors():
+            write(session.db, session.db.sql(session.checked(query, params), params=params or None))
 
-    def write_relation(self, db: Any, relation: Any) -> None:
+    def write_answer(
+        self, warehouse: "Warehouse", ask: "Callable[[Session], Relation]", pin: "Pin | None" = None
+    ) -> None:
+        with self._writer() as write, warehouse.read(pin) as session:
+            write(session.db, ask(session))
+
+    @contextmanager
+    def _writer(self) -> "Iterator[Callable[[Connection, Relation], None]]":
+        """Printing waits for the end of the block, so that a pager keeps no warehouse locked."""
         from ..warehouse.tables import write_table
 
         chosen = self._chosen_format()
         if self.path:
-            write_table(db, relation, self.path, chosen)
+            yield partial(write_table, path=self.path, format=chosen)
             return
         most = ROWS_ON_A_TERMINAL if chosen == Format.table and sys.stdout.isatty() else None
         with tempfile.TemporaryDirectory() as folder:
-            write_table(db, relation, file := Path(folder, "output"), chosen, most_rows=most)
+            file = Path(folder, "output")
+            yield partial(write_table, path=file, format=chosen, most_rows=most)
             with file.open("rb") as written:
                 shutil.copyfileobj(written, sys.stdout.buffer)
         sys.stdout.flush()

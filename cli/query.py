@@ -43,8 +43,7 @@ def sql(
         file = Path(query)
     typed = None if query == "-" else query
     text = read_query(file) if file else sys.stdin.read() if typed is None else typed
-    with warehouse.read(pin) as session:
-        output.write_query(session, text, named_values(param))
+    output.write_query(warehouse, text, named_values(param), pin)
 
 
 def schema(
@@ -59,11 +58,10 @@ def schema(
     known = [name.removeprefix("relations/") for name in sql_names("relations")]
     if relation and relation.lower() not in known:
         raise InputError(f"there is no relation {relation!r}. {suggest(relation, known)}")
-    with warehouse.read() as session:
-        if relation:
-            output.write_query(session, sql_text("warehouse/columns"), {"relation": relation})
-        else:
-            output.write_query(session, sql_text("warehouse/relations"))
+    if relation:
+        output.write_query(warehouse, sql_text("warehouse/columns"), {"relation": relation})
+    else:
+        output.write_query(warehouse, sql_text("warehouse/relations"))
 
 
 def check(warehouse: "Warehouse", output: Output) -> None:

@@ -79,8 +79,7 @@ def list_(warehouse: "Warehouse", output: Output) -> None:
 
     Example: phylovault snapshot list
     """
-    with warehouse.read() as session:
-        output.write_query(session, sql_text("snapshot/list"))
+    output.write_query(warehouse, sql_text("snapshot/list"))
 
 
 def show(name: Name, warehouse: "Warehouse", output: Output) -> None:
@@ -92,8 +91,8 @@ def show(name: Name, warehouse: "Warehouse", output: Output) -> None:
 
     with warehouse.read() as session:
         require_snapshot(session, name)
-        query = "snapshot/show_upright" if output.is_text_table else "snapshot/show"
-        output.write_query(session, sql_text(query), {"name": name})
+    query = "snapshot/show_upright" if output.is_text_table else "snapshot/show"
+    output.write_query(warehouse, sql_text(query), {"name": name})
 
 
 def drop(

@@ -245,8 +245,7 @@ def list_(warehouse: "Warehouse", output: Output) -> None:
 
     Example: phylovault study list
     """
-    with warehouse.read() as session:
-        output.write_relation(session.db, session.relation("studies/list"))
+    output.write_answer(warehouse, lambda session: session.relation("studies/list"))
 
 
 def drop(name: Annotated[str, Argument(help="The study's name.")], warehouse: "Warehouse") -> None:

@@ -37,6 +37,14 @@ def hold(warehouse):
     return holder
 
 
+def test_a_reader_of_long_output_keeps_no_lock(loaded):
+    command = [*COMMAND, "--db", loaded.path, "sql", "from range(100_000)"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as paged:
+        paged.stdout.readline()
+        assert load_goa(loaded, [row(1, 3)], "2022-01-01").status == "loaded"
+        assert len(paged.stdout.readlines()) == 100_001
+
+
 def test_a_lock_names_its_holder(loaded, cli):
     with hold(loaded) as holder:
         status, _, message = cli("releases")

@@ -15,7 +15,7 @@ from ...warehouse.loading import Load
 from ...warehouse.protein_keys import protein_keys
 from ..files import truncated
 from ..tables import GENOME_NAMES, Header, Row, Table, is_missing
-from .blocks import AS_SPACES, line_blocks, pc
+from .blocks import AS_OMA_WRITES, line_blocks, pc
 from .oma import OMA_ID
 from .staging import ROWS_A_BATCH, stage
 
@@ -42,7 +42,7 @@ def store_accessions(load: Load, path: Path | None) -> None:
     staged = 0
     if path:
         table = Table(path)
-        is_omas = load.origin == "OMA" and re.fullmatch(OMA_ID, table.top[0].cells[0])
+        is_omas = load.origin == "OMA" and re.fullmatch(OMA_ID, table.top[0].cells[0].upper())
         staged = _read_oma_mapping(load, path) if is_omas else _read_table(load, table)
     load.session.run("groups/join_accessions")
     kept, repeats = load.session.rows("groups/accession_counts")[0]
@@ -85,7 +85,7 @@ def _stage(load: Load, members: Any, accessions: Any, leads: Any, genomes: Any =
 
 def _read_oma_mapping(load: Load, path: Path) -> int:
     staged = 0
-    for block in line_blocks(path, AS_SPACES):
+    for block in line_blocks(path, AS_OMA_WRITES):
         if block.lines[-1] == block.unfinished and not re.search(
             rf"\s({ACCESSION}|\w+_\w+)(-\d+)?$", block.texts[-1].as_py()
         ):

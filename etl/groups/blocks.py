@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from string import ascii_lowercase, ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,8 @@ from ..files import LONGEST_LINE, open_text, too_long, truncated
 pc: Any = pyarrow.compute  # Its functions are made at import, out of a type checker's sight.
 
 BLOCK_CHARACTERS = 2**24
-# No OMA id holds any of these, so a file that went through a spreadsheet reads the same.
-AS_SPACES = str.maketrans(',;"', "   ")
+# No OMA id holds these marks or small letters, so an edited file reads the same.
+AS_OMA_WRITES = str.maketrans(f',;"{ascii_lowercase}', f"   {ascii_uppercase}")
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from ...warehouse import InputError
 from ...warehouse.dates import Day, parse_day
 from ...warehouse.loading import Load
 from ..files import open_bytes
-from .blocks import AS_SPACES, line_blocks, pc
+from .blocks import AS_OMA_WRITES, line_blocks, pc
 from .staging import settle_repeated_groups
 
 OMA_ID = "[A-Z0-9]{5}[0-9]{5,}"
@@ -30,7 +30,7 @@ def release_day(day: Day) -> date:
 
 def read_oma_groups(load: Load, path: Path) -> None:
     rows = 0
-    for block in line_blocks(path, AS_SPACES):
+    for block in line_blocks(path, AS_OMA_WRITES):
         rows += len(block)
         good = block.matching(load, GROUP_ROW, "expected a group number, a fingerprint and OMA ids")
         fields = pc.ascii_split_whitespace(good.texts)

@@ -82,6 +82,19 @@ def test_the_order_of_rows_changes_nothing(warehouse, tmp_path):
     assert load_oma(warehouse, folder, date=DAY).status == "unchanged"
 
 
+def test_ids_in_small_letters_change_nothing(warehouse, tmp_path):
+    files = {
+        "oma-groups.txt": GROUPS,
+        "oma-uniprot.txt": "BACSU00001\tP21879\nBACSU00002\tP00001\n",
+        "oma-species.txt": "BACSU\t224308\tb. subtilis\tebi\t1\n",
+    }
+    for name, text in files.items():
+        write(tmp_path / "a" / name, text)
+        write(tmp_path / "b" / name, text.lower())
+    load_oma(warehouse, tmp_path / "a", date=DAY)
+    assert load_oma(warehouse, tmp_path / "b", date=DAY).status == "unchanged"
+
+
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
