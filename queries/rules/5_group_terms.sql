@@ -7,12 +7,10 @@ from _genomes_at(as_of)
 anti join (select taxon from store.scope where not inside) using (taxon)
 where getvariable('voting_genomes') is null or genome in getvariable('voting_genomes')::varchar[];
 
--- One row per member and protein that speaks for it. An accession that the annotation release does
--- not hold has no terms, so adding its primary accession is the same as replacing it.
-create or replace macro _member_proteins_at(as_of) as table
-select group_no, seat, genome_no, protein_key from _member_accessions_at(as_of)
-union all
-select group_no, seat, genome_no, primary_key
+-- One row per member and protein that stands for one of its accessions. An accession that the
+-- annotation release does not hold has no terms, so adding its primary is the same as replacing it.
+create or replace macro _substitutes_at(as_of) as table
+select group_no, seat, genome_no, primary_key as protein_key
 from _member_accessions_at(as_of)
 join (
     select secondary_key as protein_key, min(primary_key) as primary_key
@@ -27,6 +25,10 @@ select group_no, seat, genome_no, entry_key
 from _member_accessions_at(as_of)
 join store.isoforms on isoform_key = protein_key
 where _covers(valid_from, valid_to, as_of) and protein_key < 0;
+
+-- One row per member and protein that speaks for it.
+create or replace macro _member_proteins_at(as_of) as table
+from _member_accessions_at(as_of) union all from _substitutes_at(as_of);
 
 -- Where a session narrows the vote, while an evidence condition still sees all members.
 create or replace macro _voting_proteins_at(as_of) as table from _member_proteins_at(as_of);
@@ -73,6 +75,10 @@ create or replace macro _vote_rule() as case coalesce(getvariable('vote'), 'memb
     else error('vote must be members or annotated')
 end;
 
+-- One row per voter that has any term.
+create or replace macro _annotated_voters_at(as_of) as table
+select distinct group_no, bench, seats from _ballots_at(as_of);
+
 -- One row per group with a voter: the denominator.
 create or replace macro _voters_at(as_of) as table
 select group_no, count(*)::integer as voters
@@ -81,8 +87,8 @@ semi join _electorate_at(as_of) using (genome_no)
 where _vote_rule() = 'members'
 group by group_no
 union all
-select group_no, count(distinct (bench, seats))::integer
-from _ballots_at(as_of)
+select group_no, count(*)::integer
+from _annotated_voters_at(as_of)
 where _vote_rule() = 'annotated'
 group by group_no;
 

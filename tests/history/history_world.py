@@ -9,7 +9,6 @@ from phylovault import etl
 YEARS = (2011, 2012, 2013)
 FUNCTION_ROOT = 3674
 TAXA = {"AAAAA": 11, "BBBBB": 12, "CCCCC": 21}
-# More top-level terms than coverage packs into one number.
 TOP_LEVEL, TERMS, PROTEINS = 60, 90, 36
 
 

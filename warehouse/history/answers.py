@@ -50,10 +50,13 @@ class Answers:
         self,
         task: str,
         question: object,
-        compute: Callable[[], pa.Table],
+        compute: Callable[[list[date]], Iterator[pa.Table]],
         also: Sequence[date] = (),
     ) -> pa.Table:
-        """One answer for each release in turn. `also` are other days that they depend on."""
+        """One answer for each release. `also` are other days that they depend on.
+
+        `compute` is given the days that have no answer yet, and answers each in turn.
+        """
         days = self.release_days()
         self.tell_stand_ins(days[0])
         self.session.set(days=days)
@@ -61,9 +64,8 @@ class Answers:
         found = [self._find(key) for key, _ in keys]
         if missing := [at for at, answer in enumerate(found) if answer is None]:
             with progress(task, len(missing)) as advance:
-                for at in missing:
-                    self.session.set(as_of=days[at])
-                    found[at] = self._note(*keys[at], compute())
+                for at, answer in zip(missing, compute([days[at] for at in missing]), strict=True):
+                    found[at] = self._note(*keys[at], answer)
                     advance(1)
         return pa.concat_tables(found)
 
@@ -98,7 +100,7 @@ class Answers:
 def answering(warehouse: Warehouse, pin: Pin) -> Iterator[Answers]:
     with warehouse.read(pin) as session:
         yield (answers := Answers(session, pin))
-    if answers.new and warehouse.exists:
+    if answers.new and warehouse.exists and not warehouse.is_held:
         _keep(warehouse, answers.new)
 
 
@@ -118,5 +120,6 @@ def _keep(warehouse: Warehouse, answers: list[dict[str, Any]]) -> None:
 
 @cache
 def _digest() -> str:
-    parts = [version("phylovault"), definitions.digest(), *map(sql_text, sql_names("history"))]
+    queries = map(sql_text, sql_names("history") + sql_names("coverage"))
+    parts = [version("phylovault"), definitions.digest(), *queries]
     return hashlib.sha256("".join(parts).encode()).hexdigest()

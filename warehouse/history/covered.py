@@ -1,6 +1,6 @@
 """What each release covers."""
 
-from functools import cache
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
@@ -9,6 +9,7 @@ from ...queries.errors import InputError, WarehouseError, suggest
 from ..session import Pin, Session, choice
 from ..vault import Warehouse
 from .answers import answering
+from .coverage_batches import count_days
 from .votes import suggest_other_vote
 
 if TYPE_CHECKING:
@@ -49,27 +50,11 @@ def coverage_table(
         everywhere = not by_taxon and split != "genome"
         session.set(split=split, clade=root, ranks=ranks, taxonomy_day=session.day)
         session.set(by_taxon=by_taxon, everywhere=everywhere, part="")
-        session.set(by_evidence=split in ("evidence_class", "iea_source"))
-
-        @cache
-        def place_taxa() -> None:
-            session.run("history/coverage_places" if by_taxon else "history/coverage_no_places")
-
-        def count() -> pa.Table:
-            place_taxa()
-            session.run("history/coverage_members")
-            session.run("warehouse/joins_as_written")
-            session.run("history/coverage_stage")
-            session.run("history/coverage_views")
-            parts = [part for (part,) in session.rows("history/coverage_parts")]
-            tables = []
-            for part in parts or [""]:
-                session.set(part=part)
-                tables.append(session.arrow("history/coverage"))
-            return pa.concat_tables(tables).slice(0, None if parts else 0)
-
+        by_evidence = split in ("evidence_class", "iea_source")
+        session.set(by_evidence=by_evidence, by_part=by_evidence or split == "aspect")
         question = ("coverage", split, root, ranks)
         also = [session.day] if by_taxon else []
+        count = partial(count_days, session)
         table = answers.by_release("Counting coverage", question, count, also)
     passed, members, groups = (
         sum(table[name].to_pylist()) for name in ("groups_annotated", "members_annotated", "groups")

@@ -1,6 +1,7 @@
 """How many groups each term has, release by release, and when it became trainable."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from datetime import date
 from typing import Any
 
 import pandas as pd
@@ -46,12 +47,16 @@ def _count_groups(answers: Answers, labels: list[int]) -> None:
     session = answers.session
     require_groups(session)
     session.set(labels=labels)
-    session.run("history/only_labels" if labels else "warehouse/joins_as_written")
+    if not labels:
+        session.run("warehouse/joins_as_written")
 
-    def count() -> pa.Table:
-        if labels:
-            session.run("history/only_rows_on_labels")
-        return session.arrow("history/count_groups")
+    def count(days: list[date]) -> Iterator[pa.Table]:
+        for day in days:
+            session.set(as_of=day)
+            if labels:
+                session.run("history/only_labels")
+                session.run("history/only_rows_on_labels")
+            yield session.arrow("history/count_groups")
 
     counts = answers.by_release("Counting each term's groups", ("term groups", labels), count)
     session.db.register("counts", counts)

@@ -1,2 +1,2 @@
--- Stands in for coverage_places where no clade is asked for.
+-- Stands in for places.sql where no clade is asked for.
 create temp table taxon_places (taxon integer, place varchar)

@@ -11,20 +11,21 @@ listed as not materialized (
     select distinct place, protein_key from _facts_at(_pinned_day()) join taxon_places using (taxon)
     where getvariable('by_taxon') and getvariable('split') <> 'genome'
     union all
-    select distinct place, protein_key from speakers semi join _proteins_at(_pinned_day()) using (protein_key)
-    where getvariable('split') = 'genome'
+    select distinct place, protein_key
+    from member_keys join genome_places using (genome_no) semi join _proteins_at(_pinned_day()) using (protein_key)
+    where getvariable('split') = 'genome' and _today(days)
 ),
-in_part as materialized (select distinct protein_key from part_rows),
+in_part as not materialized (from annotated_proteins where _counted(part, days)),
 annotated as (
     select '' as place, protein_key from in_part where getvariable('everywhere')
     union all
     from listed semi join in_part using (protein_key) where not getvariable('everywhere')
 ),
 -- Terms that were loaded for groups have no evidence to split by.
-labelled as materialized (
-    select distinct group_no from _labels_at(_pinned_day())
-    where votes is not null or not getvariable('by_evidence')
+given as materialized (
+    from _given_at(_pinned_day()) where not getvariable('by_evidence') and term_no in (from part_terms)
 ),
+labelled as (select group_no from _elected_at(_pinned_day()) union select group_no from given),
 -- By presence, since groups that were loaded as a matrix have no members.
 placed_groups as not materialized (
     select '' as place, group_no from _groups_at(_pinned_day()) where getvariable('everywhere')
@@ -33,15 +34,9 @@ placed_groups as not materialized (
     where kinship = 1 and not getvariable('everywhere')
 ),
 cited as (
-    select '' as place, term_no from (select distinct term_no from part_rows) where getvariable('everywhere')
+    select place, term_no from cited_in_places where _counted(part, days)
     union
-    select place, term_no from part_rows join taxon_places using (taxon)
-    where getvariable('by_taxon') and getvariable('split') <> 'genome'
-    union
-    select place, term_no from part_rows join speakers using (protein_key) where getvariable('split') = 'genome'
-    union
-    select place, term_no from _given_at(_pinned_day()) join placed_groups using (group_no)
-    where not getvariable('by_evidence')
+    select place, term_no from placed_groups join given using (group_no)
 ),
 protein_counts as (
     select place, count(*) filter (protein_key > 0) as proteins, count(*) - proteins as others
@@ -55,7 +50,8 @@ annotated_counts as (
 ),
 member_counts as (
     select place, count(*) as members_annotated
-    from (select distinct place, group_no, seat from in_part join speakers using (protein_key))
+    from annotated_members join genome_places using (genome_no)
+    where _counted(part, days)
     group by place
 ),
 seat_counts as (select place, count(*) as members from seats group by place),
@@ -66,9 +62,8 @@ group_counts as (
 ),
 term_counts as (
     select place, count(distinct label_no) as terms_annotated
-    from vault.main._implied_at(_pinned_day())
+    from _implied_at(_pinned_day())
     join cited using (term_no)
-    where label_no in (from part_terms)
     group by place
 )
 select
