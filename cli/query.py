@@ -69,9 +69,9 @@ def check(warehouse: "Warehouse", output: Output) -> None:
 
     Example: phylovault check
     """
+    from ..warehouse.connection import damaged
+
     found = warehouse.check()
     output.write(found)
     if not found["ok"].all():
-        raise WarehouseError(
-            f"{warehouse.path} is damaged. Restore a backup, or load its releases into a new --db."
-        )
+        raise WarehouseError(damaged(warehouse.path))

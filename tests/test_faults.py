@@ -8,7 +8,7 @@ import sys
 
 import duckdb
 import pytest
-from toy import answer, load_go, load_goa, load_oma, row, write_gaf
+from toy import answer, go, load_go, load_goa, load_oma, protein, row, write_gaf
 
 from phylovault.queries.errors import LockedError, WarehouseError
 from phylovault.studies import create_snapshot, predict, train, training
@@ -43,6 +43,21 @@ def test_a_reader_of_long_output_keeps_no_lock(loaded):
         paged.stdout.readline()
         assert load_goa(loaded, [row(1, 3)], "2022-01-01").status == "loaded"
         assert len(paged.stdout.readlines()) == 100_001
+
+
+def test_questions_in_a_hold_do_not_affect_each_other(loaded):
+    questions = [
+        lambda: loaded.why(1, go(3), as_of=2020),
+        lambda: loaded.term_groups(go(4), evidence="protein > 'A'", vote="annotated"),
+        lambda: loaded.coverage("aspect"),
+        lambda: loaded.sql("from group_terms order by all"),
+    ]
+    with loaded.hold():
+        held = [ask() for ask in questions * 2]
+        with pytest.raises(LockedError, match="End the `hold` block"):
+            load_goa(loaded, [row(1, 3)], "2022-01-01")
+    assert all(ask().equals(found) for ask, found in zip(questions * 2, held, strict=True))
+    assert load_goa(loaded, [row(1, 3)], "2022-01-01").status == "loaded"
 
 
 def test_a_lock_names_its_holder(loaded, cli):
@@ -119,6 +134,20 @@ def test_check_finds_planted_damage(loaded, cli, tmp_path):
             db.execute(statement)
         assert audit in loaded.check().query("not ok")["check"].tolist(), statement
     assert cli("check").status == 1
+
+
+@pytest.mark.parametrize("least_mapped", [0, 2**60], ids=["mapped", "read"])
+def test_changed_bytes_are_named_as_damage(loaded, cli, monkeypatch, least_mapped):
+    monkeypatch.setattr(connection, "LEAST_BYTES_MAPPED", least_mapped)
+    assert len(loaded.timeline(protein(3))) == 1
+    with loaded.read() as session:
+        blocks = "select max(block_id) from pragma_storage_info('store.annotations')"
+        [(block,)] = session.db.execute(blocks).fetchall()
+    with loaded.path.open("r+b") as file:
+        file.seek(3 * 4096 + block * 2**18 + 100)
+        file.write(b"damage")
+    for command in (["timeline", protein(3)], ["check"]):
+        assert "is damaged. Restore a backup" in cli(*command).err
 
 
 @pytest.mark.skipif(os.name != "posix", reason="limits the size of files")

@@ -29,7 +29,9 @@ def check(warehouse: Warehouse) -> pd.DataFrame:
             for name, audit in audits.items():
                 try:
                     faults = audit()
-                except (WarehouseError, duckdb.IOException, duckdb.CatalogException) as error:
+                except (duckdb.InterruptException, duckdb.OutOfMemoryException):
+                    raise
+                except (WarehouseError, duckdb.Error) as error:
                     faults = [str(error).splitlines()[0]]
                 found.append((name, not faults, "; ".join(faults) or None))
                 advance(1)

@@ -14,7 +14,7 @@ from typing import Any
 
 import duckdb
 
-from ..queries import definitions, literal, sql_text
+from ..queries import definitions, identifier, literal, sql_text
 from ..queries.errors import InputError, LockedError, WarehouseError
 
 FORMAT = 1
@@ -22,7 +22,9 @@ SECONDS_TO_WAIT_FOR_LOCK = 2.0
 # The rest of a memory budget is for the arrays that live outside DuckDB.
 DUCKDB_SHARE_OF_MEMORY = 0.6
 LEAST_MEMORY = 200 * 10**6
+LEAST_BYTES_MAPPED = 2**26
 _DUCKDBS_OWN_SHARE = 0.8  # Of the machine's, the container's or the SLURM job's memory.
+_OWN_SETTINGS = "set python_enable_replacements = false; set enable_progress_bar = false"
 
 Connection = duckdb.DuckDBPyConnection
 Relation = duckdb.DuckDBPyRelation
@@ -51,7 +53,7 @@ class Resources:
         db.execute(
             f"set memory_limit = '{int(memory * DUCKDB_SHARE_OF_MEMORY)}B';"
             f"set threads = {self.threads or min(threads_of(db), *_cpu_limits())};"
-            "set python_enable_replacements = false; set enable_progress_bar = false"
+            f"{_OWN_SETTINGS}"
         )
         return db
 
@@ -109,27 +111,45 @@ def opened(path: Path, resources: Resources, *, write: bool) -> Iterator[Connect
             shutil.rmtree(stale, ignore_errors=True)
         db.execute(f"set temp_directory = {literal(scratch)}")
         try:
-            yield db
-        except duckdb.OutOfMemoryException as error:
-            raise WarehouseError(
-                f"{_first_line(error)}\nNothing was changed. Raise --memory or lower --threads."
-            ) from None
-        except duckdb.IOException as error:
-            raise WarehouseError(
-                f"{path} could not be read: {_first_line(error)}\n"
-                "Check the free disk space, then run `phylovault check`."
-            ) from None
-        except (RuntimeError, duckdb.InterruptException) as error:
-            if "interrupted" in str(error).lower():  # How DuckDB reports Ctrl-C.
-                raise KeyboardInterrupt from None
-            raise
+            with _failures_explained(path):
+                yield db
         finally:
             if write:  # While the lock still stands: the next writer uses the same folder.
                 shutil.rmtree(scratch, ignore_errors=True)
 
 
+@contextmanager
+def _failures_explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except duckdb.OutOfMemoryException as error:
+        raise WarehouseError(
+            f"{_first_line(error)}\nNothing was changed. Raise --memory or lower --threads."
+        ) from None
+    except duckdb.IOException as error:
+        raise WarehouseError(
+            f"{path} could not be read: {_first_line(error)}\n"
+            "Check the free disk space, then run `phylovault check`."
+        ) from None
+    except (RuntimeError, duckdb.InterruptException) as error:
+        if "interrupted" in str(error).lower():  # How DuckDB reports Ctrl-C.
+            raise KeyboardInterrupt from None
+        raise
+    except duckdb.Error as error:
+        if "Corrupt database file" in str(error):
+            raise WarehouseError(f"{_first_line(error)}\n{damaged(path)}") from None
+        raise
+
+
+def damaged(path: Path) -> str:
+    return f"{path} is damaged. Restore a backup, or load its releases into a new --db."
+
+
 def _attach(db: Connection, path: Path, write: bool) -> None:
     options = "type duckdb" if write else "type duckdb, read_only"
+    # Mapping spares a copy of each block that is read, but a job's memory may count the whole map.
+    if not write and LEAST_BYTES_MAPPED <= path.stat().st_size <= spare_memory_of(db) // 2:
+        options += ", io_mode 'mmap'"
     deadline = time.monotonic() + SECONDS_TO_WAIT_FOR_LOCK
     while True:
         try:
@@ -185,6 +205,25 @@ def install(db: Connection) -> None:
     db.execute(";\n".join(definitions.statements()))
     db.execute(sql_text("warehouse/stamp").format(format=FORMAT, digest=definitions.digest()))
     db.commit()
+
+
+def install_in_memory(db: Connection) -> None:
+    """Read a file that cannot be written through this version's macros and views."""
+    db.execute("use memory; alter database vault set alias to file; attach ':memory:' as vault")
+    db.execute("use vault; create schema store")
+    for (table,) in db.execute(sql_text("warehouse/file_tables")).fetchall():
+        db.execute(f"create view store.{identifier(table)} as from file.store.{identifier(table)}")
+    db.execute(";\n".join(definitions.statements()))
+
+
+@contextmanager
+def borrowed(db: Connection, path: Path) -> Iterator[Connection]:
+    """A connection with variables and temporary objects of its own, to a file that is open."""
+    with db.cursor() as cursor, _failures_explained(path):
+        try:
+            yield cursor.execute(f"use vault; {_OWN_SETTINGS}")
+        finally:
+            db.execute("reset disabled_optimizers")  # DuckDB has one such setting for them all.
 
 
 def create(path: Path, resources: Resources) -> None:

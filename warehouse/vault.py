@@ -4,7 +4,7 @@ import errno
 import logging
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,7 @@ import duckdb
 
 from ..queries.errors import LockedError, WarehouseError
 from . import connection, pending
-from .connection import Resources
+from .connection import Connection, Resources
 from .dates import When
 from .session import Pin, Session
 
@@ -21,9 +21,12 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("phylovault")
 
+# Shared by all objects, since a process that closes a file once loses every lock that it has on it.
+_HELD: dict[tuple[int, Path], Connection] = {}
+
 
 class Warehouse:
-    """One DuckDB file. It is held only during a call, so this object never blocks anyone.
+    """One DuckDB file. It is open only during a call or a `hold`, so this object blocks no one.
 
     The path defaults to `$PHYLOVAULT_DB`, then to `./phylovault.duckdb`. The first load creates it.
     """
@@ -45,6 +48,10 @@ class Warehouse:
     @property
     def exists(self) -> bool:
         return connection.exists(self.path)
+
+    @property
+    def is_held(self) -> bool:
+        return self._place in _HELD
 
     @property
     def threads(self) -> int:
@@ -125,28 +132,55 @@ class Warehouse:
             return session.value("warehouse/scope")
 
     @contextmanager
+    def hold(self) -> Iterator[None]:
+        """Keep the file open for many questions in a row. Meanwhile no one can write to it."""
+        with ExitStack() as stack:
+            if not self.is_held:
+                _HELD[self._place] = stack.enter_context(self._reading())
+                stack.callback(_HELD.pop, self._place)
+            yield
+
+    @contextmanager
     def read(self, pin: Pin | None = None, *, sealed: bool = False) -> Iterator[Session]:
         """A read-only session. A sealed one can reach no other file."""
+        if sealed:  # Sealing cannot be undone, and would bind every question of the hold.
+            self._refuse_if_held()
+        with self._reading() as db:
+            session = Session(db)
+            if sealed:
+                session.seal()
+            if pin:
+                session.pin(pin)
+            yield session
+
+    @contextmanager
+    def _reading(self) -> Iterator[Connection]:
+        if held := _HELD.get(self._place):
+            with connection.borrowed(held, self.path) as db:
+                yield db
+            return
         self._require()
         if pending.waiting(self.path):
-            with suppress(WarehouseError), self.write():
-                pass
-        for last_try in (False, True):
-            with connection.opened(self.path, self.resources, write=False) as db:
-                if connection.is_current(db, self.path) or last_try:
-                    session = Session(db)
-                    if sealed:
-                        session.seal()
-                    if pin:
-                        session.pin(pin)
-                    yield session
-                    return
-            with self.write():  # Brings the views of another version up to date.
-                pass
+            self._try_to_update()
+        with connection.opened(self.path, self.resources, write=False) as db:
+            if connection.is_current(db, self.path):
+                yield db
+                return
+        self._try_to_update()
+        with connection.opened(self.path, self.resources, write=False) as db:
+            if not connection.is_current(db, self.path):
+                connection.install_in_memory(db)
+            yield db
+
+    def _try_to_update(self) -> None:
+        """Store waiting results and this version's views, unless the file cannot be written."""
+        with suppress(WarehouseError), self.write():
+            pass
 
     @contextmanager
     def write(self, *, create: bool = False) -> Iterator[Session]:
         """One transaction: committed if the block ends well, else as if it had never begun."""
+        self._refuse_if_held()
         if create and not self.exists:
             connection.create(self.path, self.resources)
         self._require()
@@ -188,6 +222,14 @@ class Warehouse:
             f"{self.path} could not be written: {error}\n"
             "It holds no partial change. Free some disk space and run the command again."
         )
+
+    @property
+    def _place(self) -> tuple[int, Path]:
+        return os.getpid(), self.path  # A forked process cannot use its parent's connections.
+
+    def _refuse_if_held(self) -> None:
+        if self.is_held:
+            raise LockedError(f"{self.path} is held for questions. End the `hold` block first.")
 
     def _require(self) -> None:
         if not self.exists:

@@ -1,4 +1,6 @@
--- Propagate to the terms in `labels` alone, for the rest of the session.
-create or replace temp macro _implied_at(as_of) as table
-select term_no, label_no from vault.main._implied_at(as_of)
-where label_no in (select unnest(getvariable('labels')::integer[]))
+-- Propagate to the terms in `labels` alone, by the pinned day's ontology.
+create or replace temp table implying as
+select term_no, label_no from vault.main._implied_at(_pinned_day())
+where label_no in (select unnest(getvariable('labels')::integer[]));
+
+create or replace temp macro _implied_at(as_of) as table from implying;

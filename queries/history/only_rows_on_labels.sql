@@ -15,3 +15,7 @@ create or replace temp macro _selected_at(as_of) as table
 from bearing_rows
 union all
 from vault.main._selected_at(as_of) where _vote_rule() = 'annotated';
+
+-- Once DuckDB knows how few groups have a vote, it counts the voters of those alone.
+create or replace temp table bearing_votes as from vault.main._votes_at(_pinned_day());
+create or replace temp macro _votes_at(as_of) as table from bearing_votes;

@@ -1,5 +1,6 @@
 -- One row per annotation of one protein and interval, in order of time.
-with own as materialized (from store.annotations where protein_key = $key),
+create or replace temp table intervals as
+with own as materialized (from store.annotations where protein_key = _protein_key($id)),
 names as (
     select term_no, arg_max(name, valid_from) as name
     from store.terms semi join own using (term_no)

@@ -5,4 +5,4 @@ select coalesce(
     make_date($year, 1, 1)
 )
 from store.releases
-where year(release) = $year
+where release between make_date($year, 1, 1) and make_date($year, 12, 31)

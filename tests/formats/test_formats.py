@@ -8,20 +8,40 @@ import pytest
 import toy
 
 from phylovault.studies import predict
-from phylovault.warehouse import Warehouse
+from phylovault.warehouse import Warehouse, connection
 from phylovault.warehouse.connection import FORMAT
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT + 1))
-def test_a_released_format_gives_its_frozen_answers(version, tmp_path):
-    frozen = Path(__file__).with_name(f"format-{version}.sql")
+@pytest.fixture(params=range(1, FORMAT + 1))
+def released(request, tmp_path):
+    frozen = Path(__file__).with_name(f"format-{request.param}.sql")
     with duckdb.connect(tmp_path / "old.duckdb") as db:
         db.execute(frozen.read_text(encoding="utf-8"))
         # The dump holds no views, so it must not claim to have today's.
         db.execute("update store.warehouse set definitions = null")
     answers = json.loads(frozen.with_suffix(".json").read_text(encoding="utf-8"))
-    warehouse = Warehouse(tmp_path / "old.duckdb")
+    return Warehouse(tmp_path / "old.duckdb"), answers
 
+
+def test_a_released_format_gives_its_frozen_answers(released):
+    warehouse, answers = released
+    assert_answers(warehouse, answers)
+    assert toy.load_goa(warehouse, [toy.row(1, 3)], "2021-06-01").status == "loaded"
+    assert warehouse.check()["ok"].all()
+
+
+def test_a_released_format_is_read_where_it_cannot_be_written(released, monkeypatch):
+    warehouse, answers = released
+    monkeypatch.setattr(connection, "SECONDS_TO_WAIT_FOR_LOCK", 0)
+    before = warehouse.path.read_bytes()
+    with duckdb.connect(warehouse.path, read_only=True):
+        assert_answers(warehouse, answers)
+        assert warehouse.coverage()["proteins"].tolist() == [14, 10, 15]
+        assert warehouse.check()["ok"].all()
+    assert warehouse.path.read_bytes() == before
+
+
+def assert_answers(warehouse, answers):
     scores = predict(warehouse, "s", all_terms=True).set_index(["group_id", "term"])["score"]
     expected = {(group, term): score for group, term, score in answers.pop("predict")}
     assert scores.to_dict() == pytest.approx(expected)
@@ -29,5 +49,3 @@ def test_a_released_format_gives_its_frozen_answers(version, tmp_path):
         for query, rows in answers.items():
             found = session.db.execute(session.checked(query)).fetchall()
             assert [list(row) for row in found] == rows, query
-    assert toy.load_goa(warehouse, [toy.row(1, 3)], "2021-06-01").status == "loaded"
-    assert warehouse.check()["ok"].all()

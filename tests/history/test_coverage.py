@@ -1,3 +1,5 @@
+from random import Random
+
 import duckdb
 import pytest
 import toy
@@ -52,6 +54,29 @@ def counts(frame, **wanted):
 def test_coverage_equals_propagating_everything(world, options):
     expected = [plain(world, as_of=year, **options) for year in YEARS]
     assert world.coverage(**options)[COUNTS].to_numpy().tolist() == expected
+
+
+def test_many_releases_at_once_count_as_each_does_alone(warehouse, tmp_path):
+    """More releases than a batch holds, and groups larger than a bench."""
+    chance, years = Random(0), range(2001, 2018)
+    toy.load_go(warehouse, {term: [toy.ROOT if term < 4 else term - 3] for term in range(1, 10)})
+    toy.load_oma(
+        warehouse, [{"AAAAA": list(range(first, first + first + 1))} for first in (1, 3, 8, 20)]
+    )
+    (tmp_path / "sec_ac.txt").write_text(f"{toy.protein(1)} {toy.protein(50)}\n")
+    etl.load_accessions(warehouse, tmp_path / "sec_ac.txt", date="2005-01-01")
+    rows = [
+        row(protein, chance.randint(1, 9), qualifier="NOT" * (chance.random() < 0.1))
+        for protein in [*range(1, 42), *range(2, 42), *range(2, 42), 50]
+    ]
+    for year in years:
+        toy.load_goa(warehouse, chance.sample(rows, 75), f"{year}-01-01")
+    with warehouse.hold():
+        for vote in ("members", "annotated"):
+            found = warehouse.coverage(vote=vote)
+            expected = [plain(warehouse, as_of=year, vote=vote) for year in years]
+            assert found[COUNTS].to_numpy().tolist() == expected
+            assert found["groups_annotated"].nunique() > 1
 
 
 def test_an_aspect_counts_its_own_terms_and_shares_the_voters(world):

@@ -124,6 +124,9 @@ def test_timelines_show_each_interval_and_event(warehouse):
     assert intervals["valid_to"].dt.year.fillna(0).tolist() == [2021, 2022, 0]
     assert warehouse.timeline(f"UniProtKB:{protein(1)}").equals(intervals)
 
+    toy.load_goa(warehouse, [row("CPX-1", 1, db="ComplexPortal")], "2023-02-01")
+    assert warehouse.timeline("ComplexPortal:CPX-1")["term"].tolist() == [go(1)]
+
     events = warehouse.timeline(go(3)).fillna({"detail": ""})
     assert [(day.year, event, detail) for day, event, detail in events.to_numpy()] == [
         (2000, "defined", "toy 3"),
@@ -136,6 +139,7 @@ def test_timelines_show_each_interval_and_event(warehouse):
         (2022, "parent removed", f"is_a {go(4)} toy 4"),
         (2022, "successor added", f"{go(4)} toy 4"),
         (2022, "annotated", "rows that cite it: 1 (1 new, 0 gone)"),
+        (2023, "annotated", "rows that cite it: 0 (0 new, 1 gone)"),
     ]
     with pytest.raises(InputError, match="several proteins"):
         warehouse.timeline("toy")

@@ -45,8 +45,8 @@ def _find(session: Session, text: str) -> tuple[int, int | None, bool]:
 
 def require_groups(session: Session) -> date:
     """The date of the groups release in force."""
-    if release := session.releases_in_force().get("groups"):
-        return release["date"]
+    if release := session.value("history/groups_release"):
+        return release
     raise WarehouseError("no groups are loaded. Run `load oma`, `load groups` or `sync`.")
 
 

@@ -25,8 +25,8 @@ def timeline(warehouse: Warehouse, subject: str) -> "pd.DataFrame":
 def timeline_in(session: Session, subject: str) -> Relation:
     subject = subject.strip()
     if not re.match(r"GO[:_]", subject, re.IGNORECASE):
-        if (key := _protein_key(session, subject)) is not None:
-            return session.relation("history/protein_timeline", key=key)
+        if _stage_protein(session, subject):
+            return session.db.table("intervals")
         if " " not in subject and not session.rows("history/find_term", text=subject):
             raise InputError(
                 f"no release holds a protein or a term {subject!r}. Give an accession such as "
@@ -35,10 +35,12 @@ def timeline_in(session: Session, subject: str) -> Relation:
     return session.relation("history/term_timeline", term_no=known_term(session, subject))
 
 
-def _protein_key(session: Session, text: str) -> int | None:
-    found = session.rows("history/find_protein", id=text.removeprefix("UniProtKB:"))
-    found = found or session.rows("history/find_symbol", text=text)
+def _stage_protein(session: Session, text: str) -> bool:
+    """Fill `intervals`, if a protein has this id or symbol."""
+    if session.value("history/protein_timeline", id=text.removeprefix("UniProtKB:")):
+        return True
+    found = [protein for (protein,) in session.rows("history/find_symbol", text=text)]
     if len(found) > 1:
-        proteins = ", ".join(protein for _, protein in found[:5]) + ", …" * (len(found) > 5)
+        proteins = ", ".join(found[:5]) + ", …" * (len(found) > 5)
         raise InputError(f"several proteins have the symbol {text!r}. Give one id: {proteins}")
-    return found[0][0] if found else None
+    return bool(found and session.value("history/protein_timeline", id=found[0]))
