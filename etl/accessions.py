@@ -55,7 +55,7 @@ def load_accessions(
             )
         load.kept = len(load.db.table("pairs").distinct())
         load.duplicate = load.read - load.rejected - load.kept
-        load.set_state("secondary_accessions", "from pairs")
+        load.set_state("secondary_accessions", "select distinct * from pairs")
 
     return load_release(
         warehouse, "accessions", date, [file], fill, replace=replace, skip_bad_rows=skip_bad_rows

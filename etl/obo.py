@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date, datetime
 from graphlib import CycleError, TopologicalSorter
-from itertools import accumulate, takewhile
+from itertools import takewhile
 from pathlib import Path
 
 from ..warehouse import InputError, Warehouse, listing, sql_text
@@ -15,6 +15,7 @@ from .files import (
     existing_file,
     header_lines,
     note_header_date,
+    numbered_lines,
     open_text,
     release_date,
     says_simulated,
@@ -23,6 +24,7 @@ from .files import (
 
 MOST_BYTES = 2**28
 MOST_DEPTH = 200
+_CHARACTERS_A_BLOCK = 2**18  # Fits the cache, which halves the time to read.
 
 # Most of a file is definitions and synonyms, which a pattern skips faster than SQL does.
 _WANTED_LINE = re.compile(
@@ -75,27 +77,34 @@ def _header(path: Path) -> dict[str, str]:
     return {tag: value.strip() for tag, _, value in pairs if tag in wanted}
 
 
-def _stage(load: Load, path: Path) -> None:
+def _read(path: Path) -> tuple[str, str]:
+    """The wanted lines, each after a line end, and whatever follows the file's last line end."""
+    wanted, size, block = [""], 0, "\n"
     with open_text(path, errors="replace") as stream:
-        text = "\n" + stream.read(MOST_BYTES)
-    if len(text) > MOST_BYTES:
-        raise InputError(f"{path} is larger than the limit of 256 MiB for an ontology.")
+        while start := stream.read(_CHARACTERS_A_BLOCK):
+            block = f"\n{start}{stream.readline(MOST_BYTES)}"
+            if (size := size + len(block)) > MOST_BYTES:
+                raise InputError(f"{path} is larger than the limit of 256 MiB for an ontology.")
+            wanted += _WANTED_LINE.findall(block)
+    return "\n".join(wanted), block[block.rindex("\n") :].strip()
+
+
+def _stage(load: Load, path: Path) -> None:
+    wanted, last_line = _read(path)
     session = load.session
     session.set(default_namespace=_header(path).get("default-namespace", ""))
-    wanted = "\n".join(["", *_WANTED_LINE.findall(text)])
     session.run("obo/lines", text=wanted.replace("\t", " "))
     session.run("obo/stage")
     *counts, malformed, last_has_name = session.rows("obo/counts")[0]
     load.read, load.kept, load.duplicate, load.filtered = counts
     if not load.read:
         raise InputError(f"{path} has no [Term] stanza. Give an OBO file of the Gene Ontology.")
-    last_line = text[text.rindex("\n") + 1 :].strip()
     ends_inside_id = re.search(r"\bGO?:?\d{0,6}$", last_line[-12:])
     if last_line and (":" not in last_line or ends_inside_id or not last_has_name):
         raise truncated(path)
     if malformed:
-        parts = re.split(r"\n[ \t]*\[", text)
-        first_lines = [0, *accumulate(part.count("\n") + 1 for part in parts)]
+        lines = numbered_lines(path, quiet=True, errors="replace")
+        first_lines = [0, *(number for number, line in lines if line.lstrip(" \t")[:1] == "[")]
         for stanza, go_id in malformed:
             load.reject(path, first_lines[int(stanza) - 1], "the term has no GO id", go_id)
 

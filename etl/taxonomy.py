@@ -53,7 +53,7 @@ def load_taxonomy(
             raise InputError(f"nodes.dmp of {source} has differing rows for taxon {ambiguous}.")
         load.duplicate = load.read - load.kept - load.filtered
         load.set_state("taxa", sql_text("load/taxa"))
-        load.set_state("merged_taxa", "from staged_merged")
+        load.set_state("merged_taxa", "select distinct * from staged_merged")
 
     if not files:
         raise InputError(f"{source} has no nodes.dmp. Give NCBI's taxdmp, as a folder or a zip.")

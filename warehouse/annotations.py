@@ -125,7 +125,7 @@ class AnnotationStage:
             support_uses=pa.table({"support_no": used, "annotations": uses[used]}),
             staged_isoforms=pa.concat_tables(self._isoforms),
         )
-        load.set_state("isoforms", "from staged_isoforms")
+        load.set_state("isoforms", "select distinct * from staged_isoforms")
         load.set_state("cited_terms", sql_text("load/cited_terms"))
         load.set_rows("annotation_counts", sql_text("load/annotation_counts"))
         load.fingerprint = f"{load.kept}:{fingerprint % 2**64:x}"
