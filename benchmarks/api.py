@@ -10,6 +10,9 @@ from phylovault.etl import goa, obo, taxonomy  # noqa: F401  (imports are not ti
 from phylovault.warehouse import Warehouse
 from phylovault.warehouse.history import covered, timelines, votes  # noqa: F401
 
+from .measure import Cost, timed
+
+QUESTIONS = 15
 COUNTS = [
     "proteins_annotated",
     "proteins",
@@ -28,22 +31,28 @@ def forget_answers(db: Path) -> None:
         session.db.execute("delete from store.answers")
 
 
-def examples(db: Path, year: int) -> tuple[str, str, str]:
-    """A protein, its group, and one of its terms, from the middle of the warehouse."""
-    found = Warehouse(db).sql(
-        "select protein, group_id, term from member_proteins join selected_annotations "
-        "using (protein) where group_id = (select (count(*) // 2)::varchar from groups) "
-        "order by all limit 1",
-        as_of=year,
-    )
-    return tuple(found.iloc[0])
+def examples(db: Path, year: int) -> list[list[str]]:
+    """For some evenly spaced groups: a protein, the group, and one of the protein's terms."""
+    query = """
+        select distinct on (group_id) protein, group_id, term
+        from member_proteins join selected_annotations using (protein)
+        where group_id::integer % (select count(*) // $count from groups) = 1
+        order by group_id::integer, md5(protein || term)
+        limit $count
+    """
+    return Warehouse(db).sql(query, {"count": QUESTIONS}, as_of=year).to_numpy().tolist()
+
+
+def in_a_row(question: str, db: Path, asked: list[tuple[Any, ...]]) -> list[Cost]:
+    with Warehouse(db).hold():
+        return [timed(globals()[question], db, *each) for each in asked]
 
 
 def coverage(db: Path) -> list[list[int]]:
     return Warehouse(db).coverage()[COUNTS].to_numpy().tolist()
 
 
-def timeline(db: Path, protein: str) -> None:
+def timeline(db: Path, _: range, protein: str) -> None:
     Warehouse(db).timeline(protein)
 
 

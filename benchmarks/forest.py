@@ -1,8 +1,8 @@
 """The forest, its predictions and AUPRC beside scikit-learn's."""
 
-import time
 import warnings
 from collections.abc import Callable
+from functools import partial
 from math import ceil, sqrt
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +15,8 @@ from phylovault.models import HierarchicalForest, auprc, make_model, random_geno
 from phylovault.studies.snapshots import weights_of
 from phylovault.warehouse import Warehouse
 from phylovault.warehouse.snapshots import Snapshot, read_snapshot
+
+from .measure import median, timed
 
 # scikit-learn is timed on as many trees as it grows in about this long: 500 would not fit memory.
 PEER_SECONDS = 12
@@ -54,9 +56,7 @@ def simulate(n_groups: int, n_genomes: int, n_terms: int, seed: int = 0) -> Data
 
 
 def seconds(work: Callable[[], Any]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
+    return timed(work).seconds
 
 
 def time_forest(data: Data, trees: int) -> list[Timing]:
@@ -77,10 +77,10 @@ def time_forest(data: Data, trees: int) -> list[Timing]:
         peer.set_params(n_estimators=rounds * THREADS)
         peer_fit = seconds(lambda: peer.fit(profiles, targets))
     peer_trees = len(peer.estimators_)
-    peer_predict = seconds(lambda: peer.predict(profiles))
+    peer_predict = median(partial(timed, peer.predict, profiles)).seconds
 
     our_fit = seconds(lambda: ours.fit(X, Y))
-    our_predict = seconds(lambda: ours.predict(X))
+    our_predict = median(partial(timed, ours.predict, X)).seconds
     warnings.filterwarnings("ignore", "No positive class")  # A simulated term may have no group.
     scores = np.nan_to_num(ours.oob_scores_)
     return [

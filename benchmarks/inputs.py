@@ -7,6 +7,7 @@ from pathlib import Path
 
 from .measure import call, cli
 
+FIRST_YEAR = 2016
 ROWS_A_GROUP = 100
 
 
@@ -67,15 +68,26 @@ class Inputs:
 
         return self.kept(f"warehouse-{rows}-{count}.duckdb", load)
 
-    def plain_tables(self, rows: int, count: int) -> Path:
+    def yearly_warehouse(self, rows: int, count: int) -> Path:
+        """The same, with the ontology and the groups loaded anew each year, as real ones are."""
+
+        def load(db: Path) -> None:
+            shutil.copy(self.warehouse(rows, count), db)
+            for year in range(FIRST_YEAR + 1, FIRST_YEAR + count):
+                cli(db, "load", "go", self.go, "--date", f"{year}-01-01")
+                cli(db, "load", "oma", self.oma(rows), "--date", f"{year}-01-01")
+
+        return self.kept(f"yearly-{rows}-{count}.duckdb", load)
+
+    def plain_tables(self, rows: int, count: int, order: str = "sorted") -> Path:
         """The same releases as one plain table each, beside ready-made lookup tables."""
 
         def load(db: Path) -> None:
-            for release in self.releases(rows, count):
+            for release in self.releases(rows, count, order):
                 call("peers.import_gaf", db, release)
             call("peers.copy_lookups", db, self.warehouse(rows, count))
 
-        return self.kept(f"plain-{rows}-{count}.duckdb", load)
+        return self.kept(f"plain-{rows}-{count}-{order}.duckdb", load)
 
     def real(self) -> Path:
         """A folder with the warehouses `eggnog` and `ecoli`, each with a snapshot of its name."""

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 from multiprocessing import get_context
@@ -59,7 +59,11 @@ def script(function: str, *paths: Path) -> Cost:
 
 def _timed(function: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> Cost:
     module, name = function.split(".")
-    work = getattr(import_module(f"benchmarks.{module}"), name)
+    return timed(getattr(import_module(f"benchmarks.{module}"), name), *arguments, **options)
+
+
+def timed(work: Callable[..., Any], *arguments: Any, **options: Any) -> Cost:
+    """A call in this process."""
     started = time.perf_counter()
     result = work(*arguments, **options)
     seconds = time.perf_counter() - started
@@ -67,7 +71,12 @@ def _timed(function: str, arguments: tuple[Any, ...], options: dict[str, Any]) -
 
 
 def median(measure: Callable[[], Cost], times: int = 3) -> Cost:
-    return sorted((measure() for _ in range(times)), key=lambda cost: cost.seconds)[times // 2]
+    return middle(measure() for _ in range(times))
+
+
+def middle(costs: Iterable[Cost]) -> Cost:
+    ranked = sorted(costs, key=lambda cost: cost.seconds)
+    return ranked[len(ranked) // 2]
 
 
 def heading(title: str) -> None:

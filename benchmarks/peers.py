@@ -9,6 +9,8 @@ from typing import Any
 import duckdb
 from goatools.obo_parser import GODag
 
+from .measure import Cost, timed
+
 
 def _connect(db: Path | str = ":memory:", **options: Any) -> duckdb.DuckDBPyConnection:
     return duckdb.connect(db, **options).execute("set enable_progress_bar = false")
@@ -45,6 +47,12 @@ def copy_lookups(db: Path, warehouse: Path) -> None:
 def _ask(db: Path, query: str, **params: Any) -> list[tuple[Any, ...]]:
     with _connect(db, read_only=True) as plain:
         return plain.execute(query, params).fetchall()
+
+
+def in_a_row(question: str, db: Path, asked: list[tuple[Any, ...]]) -> list[Cost]:
+    """While one connection is open, DuckDB gives the next ones its database and its cache."""
+    with _connect(db, read_only=True):
+        return [timed(globals()[question], db, *each) for each in asked]
 
 
 def coverage(db: Path, years: range) -> list[list[int]]:

@@ -5,7 +5,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from .inputs import ROWS_A_GROUP, Inputs
+from .inputs import FIRST_YEAR, ROWS_A_GROUP, Inputs
 from .measure import (
     PHYLOVAULT,
     Cost,
@@ -14,12 +14,12 @@ from .measure import (
     command,
     gigabytes,
     median,
+    middle,
     script,
     show,
     show_cells,
 )
 
-FIRST_YEAR = 2016
 CLADE = 2157  # holds a tenth of the simulated rows
 
 
@@ -110,29 +110,37 @@ def history(inputs: Inputs) -> None:
     show("`coverage`, first time, Python", _agreeing(call("api.coverage", db), peer), peer)
     show("`coverage`, again, Python", median(partial(call, "api.coverage", db)), peer)
     show("`coverage`, again, command", median(partial(cli, db, "coverage")), peer)
+    call("api.forget_answers", yearly := inputs.yearly_warehouse(rows, 10))
+    ours = _agreeing(call("api.coverage", yearly), peer)
+    show("`coverage`, first time, with GO and groups anew each year", ours, peer)
 
 
 def lookups(inputs: Inputs) -> None:
     """Single questions, on simulated releases. Peer: the equivalent SQL on plain tables"""
-    for rows, count in ((inputs.rows(10), 10), (inputs.rows(100), 1)):
-        db, plain = inputs.warehouse(rows, count), inputs.plain_tables(rows, count)
-        _look_up(db, plain, range(FIRST_YEAR, FIRST_YEAR + count), f"{count} × {_count(rows)} rows")
+    for millions, count, order in ((10, 10, "sorted"), (10, 10, "shuffled"), (100, 1, "sorted")):
+        rows, years = inputs.rows(millions), range(FIRST_YEAR, FIRST_YEAR + count)
+        # The order of its files leaves no trace in a warehouse.
+        db, plain = inputs.warehouse(rows, count), inputs.plain_tables(rows, count, order)
+        _look_up(db, plain, years, f"{count} × {_count(rows)} rows, {order}")
 
 
 def _look_up(db: Path, plain: Path, years: range, about: str) -> None:
     year = years[len(years) // 2]
-    protein, group, term = call("api.examples", db, year).result
+    examples = call("api.examples", db, year).result
     questions = {
-        "timeline": ([protein], [years, protein], [protein]),
-        "why": ([year, group, term], [year, group, term], [group, term, "--as-of", year]),
-        "term_groups": ([year, term], [year, term], [term, "--as-of", year]),
+        "timeline": [(years, protein) for protein, _, _ in examples],
+        "why": [(year, group, term) for _, group, term in examples],
+        "term_groups": [(year, term) for _, _, term in examples],
     }
-    for name, (our_arguments, their_arguments, options) in questions.items():
-        peer = median(partial(call, f"peers.{name}", plain, *their_arguments), 7)
-        found = _agreeing(median(partial(call, f"api.{name}", db, *our_arguments), 7), peer)
-        show(f"{about}: `{name}`, Python", found, peer)
-        name = name.replace("_", "-")
-        show(f"{about}: `{name}`, command", median(partial(cli, db, name, *options)), peer)
+    for name, asked in questions.items():
+        peers = [call(f"peers.{name}", plain, *each) for each in asked]
+        ours = map(_agreeing, [call(f"api.{name}", db, *each) for each in asked], peers)
+        show(f"{about}: `{name}`, a first call", middle(ours), middle(peers))
+        held = call("api.in_a_row", name, db, asked), call("peers.in_a_row", name, plain, asked)
+        show(f"{about}: `{name}`, with the file open", *(middle(side.result) for side in held))
+        options = [] if name == "timeline" else ["--as-of", year]
+        commands = [cli(db, name.replace("_", "-"), *each[1:], *options) for each in asked]
+        show(f"{about}: `{name}`, command", middle(commands), middle(peers))
 
 
 def snapshot(inputs: Inputs) -> None:

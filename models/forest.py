@@ -1,7 +1,6 @@
 """The paper's model: a random forest whose trees predict all terms at once."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
 from math import ceil, sqrt
 from threading import local
 from typing import Any, Self
@@ -15,14 +14,10 @@ from .chains import chain_labels
 from .compiling import count_threads, threads
 from .estimator import Progress, TermScorer, check_count
 from .growing import Settings, as_stripes, bootstrap, grow_levels, new_memory
-from .inputs import pack, row_blocks
+from .inputs import distinct_rows, pack, row_blocks
 from .ontology import cap_by_ancestors
-from .voting import NO_VOTE, Votes, add_votes, count_leaves, finish_scores, send_down
-
-# Votes are held for a batch of trees, so that each row of scores is fetched once a batch.
-# Large scores are slow to fetch, so there a batch may take half their size instead.
-BYTES_PER_BATCH = 1 << 25
-MAX_TREES_PER_THREAD = 32
+from .summing import sum_votes
+from .voting import Votes, cast_votes, finish_scores, recall_votes
 
 
 class HierarchicalForest(TermScorer):
@@ -87,8 +82,7 @@ class HierarchicalForest(TermScorer):
             while n_done < n_nodes:
                 n_done, n_nodes, depth = grow_levels(*inputs, nodes, ranges, n_done, n_nodes, depth)
             nodes = trees[tree] = nodes[:n_nodes].copy()
-            reached = send_down(nodes, columns, left_out)
-            count_leaves(nodes, labels, weights, rows, ranges, left_out, reached, votes)
+            cast_votes(nodes, labels, weights, rows, ranges, columns, left_out, votes)
 
         self.oob_scores_ = self._mean_votes(grow, n_trees, self._order, progress)
         self.trees_, self.seeds_ = trees, seeds
@@ -98,16 +92,14 @@ class HierarchicalForest(TermScorer):
         """Scores of all terms for each profile: float32, rows × terms, from the whole forest."""
         check_is_fitted(self, "trees_")
         packed = self._pack_new_profiles(X)
-        n_new, new_columns = len(packed), genome_columns(packed)
+        first, place = distinct_rows(packed)
+        new_columns = genome_columns(packed[first])
 
         def vote(tree: int, votes: Votes) -> None:
-            nodes, targets = self.trees_[tree], np.arange(n_new, dtype=np.uint32)
-            weights, rows, _ = bootstrap(self.seeds_[[tree]], len(self._order))
-            ranges = send_down(nodes, self._columns, rows)
-            reached = send_down(nodes, new_columns, targets)
-            count_leaves(nodes, self._labels, weights, rows, ranges, targets, reached, votes)
+            nodes, state = self.trees_[tree], self.seeds_[[tree]]
+            recall_votes(nodes, state, self._labels, self._columns, new_columns, votes)
 
-        return self._mean_votes(vote, len(self.trees_), np.arange(n_new), None)
+        return self._mean_votes(vote, len(self.trees_), np.arange(len(first)), None)[place]
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         """The fitted trees as plain arrays, for `restore_model`. They hold no training data."""
@@ -170,28 +162,10 @@ class HierarchicalForest(TermScorer):
         progress: Progress | None,
     ) -> np.ndarray:
         """Average what `vote` fills in for each tree. Its row i becomes row `places[i]`."""
-        labels, n_rows, workers = self._labels, len(places), count_threads(self.n_jobs)
-        capacity = int(np.diff(labels.starts)[labels.set_of_row].sum()) + 1
-        scores = np.zeros((n_rows, labels.n_terms), np.float32)
-        per_thread = max(BYTES_PER_BATCH, scores.nbytes // 2) // (8 * (capacity + n_rows))
-        size = min(n_trees, workers * min(max(per_thread, 1), MAX_TREES_PER_THREAD))
-        held = Votes(
-            np.empty((size, n_rows, 2), np.uint32),
-            np.empty((size, capacity), labels.terms.dtype),
-            np.empty((size, capacity), np.float32),
-        )
-        n_votes = np.zeros(n_rows, np.float32)
-        blocks = row_blocks(n_rows, labels.n_terms * workers, least=workers)
+        scores = np.zeros((len(places), self._labels.n_terms), np.float32)
+        n_votes = sum_votes(vote, n_trees, self._labels, places, scores, self.n_jobs, progress)
+        blocks = row_blocks(*scores.shape, least=count_threads(self.n_jobs))
         with threads(self.n_jobs) as run:
-            for first in range(0, n_trees, size):
-                batch = Votes(*(part[: n_trees - first] for part in held))
-                slots = [Votes(*parts) for parts in zip(*batch, strict=True)]
-                batch.spans.fill(NO_VOTE)
-                for _ in run(vote, range(first, n_trees), slots):
-                    if progress:
-                        progress(1)
-                add = partial(add_votes, batch, places, scores, n_votes)
-                list(run(add, [rows.start for rows in blocks], [rows.stop for rows in blocks]))
             list(run(self._finish, [scores[rows] for rows in blocks], [n_votes[r] for r in blocks]))
         return scores
 

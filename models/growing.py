@@ -17,7 +17,7 @@ from .bits import ROWS_PER_STRIPE, WORDS, partition
 from .chains import Labels
 from .compiling import kernel, step
 from .lanes import PART, as_floats, lanes_dtype, load, new_vectors, prefetch, spread, store
-from .marks import mark_level, mark_of
+from .marks import mark_level
 
 Array = np.ndarray
 
@@ -47,13 +47,17 @@ class Memory(NamedTuple):
     """What a thread needs while it grows a tree."""
 
     genomes: Array  # all genomes, with the level's candidates in front
-    marks: Array  # for each 64 candidates, stripes that hold every row's mark
+    marks: Array  # for each 64 candidates, every row's mark
+    mark_stripes: Array  # the same, as vectors
     marked: Array  # of one node
     spare_rows: Array
     counts: Array  # per term, the weight that has each lane's genome; then zeros; then all rows'
     deviations: Array  # per lane: Σ over terms of weight × deviation²
-    present: Array  # per term: its count on the present side of the best split
-    tally_of: Array  # per term: the tally that stands for it in a new node
+    sides: Array  # per term: its counts where the best split's genome is present, and absent
+    gains: Array  # per lane
+    stand_in: Array  # per term: the term whose tally it shares in a new node
+    place_of: Array  # per term: its tally there
+    merged: Array  # the tallies that the new node no longer needs
     tallies: Array  # of this level's nodes, and of the next's
     queue: Array  # all nodes so far
 
@@ -63,16 +67,21 @@ def new_memory(n_rows: int, n_listed: int, settings: Settings) -> Memory:
     width = min(MAX_LANES, -(-settings.max_features // PART) * PART)
     n_passes, n_stripes = -(-settings.max_features // MAX_LANES), -(-n_rows // ROWS_PER_STRIPE)
     counter = np.uint16 if n_rows < 2**16 else np.int32  # a bootstrap sample weighs n_rows
+    marks = new_vectors(n_passes * n_stripes * 64, np.uint64, WORDS).reshape(n_passes, -1, 64)
     return Memory(
         genomes=np.empty(settings.n_genomes, np.uint32),
-        marks=new_vectors(n_passes * n_stripes * 64, np.uint64, WORDS).reshape(n_passes, -1, 64),
+        marks=marks.view(np.uint64).reshape(n_passes, -1),
+        mark_stripes=marks,
         marked=np.zeros(n_rows + ROWS_FETCHED_AHEAD, MARKED),
         spare_rows=np.empty(n_rows, np.uint32),
         counts=new_vectors(n_terms + 2, counter, width),
         deviations=new_vectors(1, np.float32, width),
-        present=np.empty(n_terms, np.uint32),
-        tally_of=np.zeros(n_terms + 1, np.uint32),
-        tallies=np.empty((2, n_listed + n_terms + 2), TALLY),
+        sides=np.zeros((2, n_terms + 1), np.uint32),
+        gains=np.empty(width),
+        stand_in=np.arange(n_terms + 1, dtype=np.uint32),
+        place_of=np.empty(n_terms, np.uint32),
+        merged=np.empty(n_terms, TALLY),
+        tallies=np.empty((2, n_listed + n_terms + 1), TALLY),
         queue=np.empty(2 * n_rows, NODE),
     )
 
@@ -131,9 +140,11 @@ def grow_levels(
         _enqueue(queue[0], 0, len(rows), 0, labels.n_terms, len(weights))
     while level_start < n_nodes and depth < pause_at:
         _draw_candidates(settings, memory, state)
-        for batch, marks in enumerate(memory.marks):
+        level = queue[level_start:n_nodes]
+        for batch in range(len(memory.marks)):
             candidates = memory.genomes[batch * MAX_LANES : settings.max_features][:MAX_LANES]
-            mark_level(columns, stripes, rows, queue[level_start:n_nodes], candidates, marks)
+            marks, mark_stripes = memory.marks[batch], memory.mark_stripes[batch]
+            mark_level(columns, stripes, rows, level, candidates, marks, mark_stripes)
         tallies, next_tallies = memory.tallies[depth % 2], memory.tallies[1 - depth % 2]
         level_end, used = n_nodes, 0
         for i in range(level_start, level_end):
@@ -149,11 +160,11 @@ def grow_levels(
             if genome == LEAF:
                 continue
             middle = partition(rows, start, end, columns[genome], memory.spare_rows)
-            for is_present in (True, False):
+            for side, is_present in enumerate((True, False)):
                 child_weight = present_weight if is_present else weight - present_weight
                 first = used
                 if child_weight >= 2 * settings.min_samples_leaf:
-                    used = _tally_child(own, is_present, next_tallies, used, memory)
+                    used = _tally_child(own, memory.sides[side], next_tallies, used, memory)
                 low, high = (start, middle) if is_present else (middle, end)
                 _enqueue(queue[n_nodes], low, high, first, used, child_weight)
                 n_nodes += 1
@@ -171,46 +182,46 @@ def _enqueue(node: Array, start: int, end: int, first: int, last: int, weight: i
 def _tally_root(
     labels: Labels, weights: Array, rows: Array, settings: Settings, memory: Memory
 ) -> None:
-    totals = memory.present
+    totals = memory.sides[0]
     totals[:] = 0
     for row in rows:
         label_set = labels.set_of_row[row]
         for i in range(labels.starts[label_set], labels.starts[label_set + 1]):
             totals[labels.terms[i]] += weights[row]
     for i, term in enumerate(labels.rarest_first):
-        base, tally = labels.bases[term], memory.tallies[0, i]
-        totals[term] += totals[base] if base < labels.n_terms else 0
-        tally["term"], tally["base"] = term, base
-        tally["count"], tally["weight"] = totals[term], settings.term_weights[term]
+        base = labels.bases[term]
+        totals[term] += totals[base]
+        _set_tally(memory.tallies[0, i], term, base, totals[term], settings.term_weights[term])
     for genome in range(settings.n_genomes):
         memory.genomes[genome] = genome
 
 
 @step
-def _tally_child(parent: Array, is_present: bool, tallies: Array, at: int, memory: Memory) -> int:
+def _tally_child(parent: Array, counts: Array, tallies: Array, at: int, memory: Memory) -> int:
     """Append a child's tallies at `at`, and return their end.
 
     A term that is no more frequent than its base equals it from here on, so the base takes its
-    weight and its place. Terms that no row has thus end up in a last, unused tally.
+    weight and its place. Terms that no row has are dropped.
     """
-    tally_of, unused = memory.tally_of, len(tallies) - 1
-    no_term = len(tally_of) - 1
-    tally_of[no_term], tallies[unused]["term"], tallies[unused]["count"] = unused, no_term, 0
-    tallies[unused]["weight"] = 0
-    end = np.uint64(at)
+    stand_in, place_of, merged = memory.stand_in, memory.place_of, memory.merged
+    end, n_merged = np.uint64(at), np.uint64(0)
     for old in parent:
-        present = memory.present[old["term"]]
-        count = present if is_present else old["count"] - present
-        place = np.uint64(tally_of[old["base"]])
-        base, new = tallies[place], tallies[end]
-        new["term"], new["base"] = old["term"], base["term"]
-        new["count"], new["weight"] = count, 0
-        differs = count > base["count"]
-        place = end if differs else place
-        tallies[place]["weight"] += old["weight"]
-        tally_of[old["term"]] = place
+        term, count, weight = old["term"], counts[old["term"]], old["weight"]
+        base, differs = stand_in[old["base"]], count > counts[old["base"]]
+        # Both are written and at most one is kept, since a branch here would be mispredicted.
+        _set_tally(tallies[end], term, base, count, weight)
+        merged[n_merged]["base"], merged[n_merged]["weight"] = base, weight
+        stand_in[term], place_of[term] = term if differs else base, end
         end += np.uint64(differs)
+        n_merged += np.uint64((count > 0) & (not differs))
+    for i in range(n_merged):
+        tallies[place_of[merged[i]["base"]]]["weight"] += merged[i]["weight"]
     return int(np.int64(end))
+
+
+@step
+def _set_tally(tally: Array, term: int, base: int, count: int, weight: float) -> None:
+    tally["term"], tally["base"], tally["count"], tally["weight"] = term, base, count, weight
 
 
 @step
@@ -238,17 +249,21 @@ def _best_split(
         _count(labels, weights, rows, tallies, memory.marks[batch], n_lanes, memory)
         _sum_deviations(tallies, weight, memory)
         best_lane, sizes = -1, memory.counts[-1]["lanes"]
+        gains, deviations = memory.gains, memory.deviations[0]["lanes"]
+        for lane in range(len(gains)):
+            present = np.float64(sizes[lane])
+            gain = deviations[lane] / (present * (weight - present))
+            gains[lane] = gain if min(present, weight - present) >= settings.min_samples_leaf else 0
         for lane in range(n_lanes):
-            present = np.int64(sizes[lane])
-            gain = memory.deviations[0]["lanes"][lane] / np.float64(present * (weight - present))
-            allowed = min(present, weight - present) >= settings.min_samples_leaf
-            if allowed & (gain > best_gain):
-                best_gain, best_lane = gain, lane
+            if gains[lane] > best_gain:
+                best_gain, best_lane = gains[lane], lane
         if best_lane >= 0:
             best_genome = np.int64(memory.genomes[batch * MAX_LANES + best_lane])
             best_weight = np.int64(sizes[best_lane])
             for tally in tallies:
-                memory.present[tally["term"]] = memory.counts[tally["term"]]["lanes"][best_lane]
+                term, count = tally["term"], tally["count"]
+                present = memory.counts[term]["lanes"][best_lane]
+                memory.sides[0, term], memory.sides[1, term] = present, count - present
     return int(best_genome), int(best_weight)
 
 
@@ -267,7 +282,7 @@ def _count(
     n_marked, own_lanes = np.uint64(0), ~np.uint64(0) >> MAX_LANES - n_lanes
     # Gathered first, without a branch, so that the cache misses of many rows overlap.
     for row in rows:
-        mark, label_set, entry = mark_of(marks, row), labels.set_of_row[row], marked[n_marked]
+        mark, label_set, entry = marks[row], labels.set_of_row[row], marked[n_marked]
         entry["mark"], entry["weight"], entry["set"] = mark, weights[row], label_set
         entry["first"], entry["last"] = labels.starts[label_set], labels.starts[label_set + 1]
         n_marked += np.uint64(mark & own_lanes != 0)

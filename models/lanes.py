@@ -18,7 +18,7 @@ from numba.extending import intrinsic, overload, register_model
 
 INT16, INT32, INT64 = ir.IntType(16), ir.IntType(32), ir.IntType(64)
 
-# A vector is held in parts of this many lanes: LLVM makes slow code for a width such as 48.
+# A vector is held in parts of up to this many lanes: LLVM makes slow code for a width such as 48.
 PART = 16
 
 
@@ -44,8 +44,9 @@ class Lanes(types.Type):
 @register_model(Lanes)
 class LanesModel(PrimitiveModel):
     def __init__(self, manager: Any, lanes: Lanes) -> None:
-        part = ir.VectorType(manager.lookup(lanes.element).get_value_type(), PART)
-        super().__init__(manager, lanes, ir.ArrayType(part, lanes.width // PART))
+        size = min(PART, lanes.width)
+        part = ir.VectorType(manager.lookup(lanes.element).get_value_type(), size)
+        super().__init__(manager, lanes, ir.ArrayType(part, lanes.width // size))
 
 
 def _intrinsic(definition: Callable[..., Any]) -> Any:
@@ -67,9 +68,9 @@ def _parts(builder: Any, vector: Any) -> list[Any]:
     return [builder.extract_value(vector, i) for i in range(vector.type.count)]
 
 
-def _repeat(builder: Any, value: Any) -> Any:
-    first = builder.insert_element(ir.VectorType(value.type, PART)(None), value, INT32(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(INT32, PART)(None))
+def _repeat(builder: Any, value: Any, size: int = PART) -> Any:
+    first = builder.insert_element(ir.VectorType(value.type, size)(None), value, INT32(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(INT32, size)(None))
 
 
 @_intrinsic
@@ -161,7 +162,7 @@ def _define(symbol: Any, instruction: str) -> None:
                 rights = _parts(builder, args[1])
             else:
                 number = context.cast(builder, args[1], right, left.element)
-                rights = [_repeat(builder, number)] * len(lefts)
+                rights = [_repeat(builder, number, lefts[0].type.count)] * len(lefts)
             emit = getattr(builder, "f" * (left.element == types.float32) + instruction)
             return pack_array(builder, list(map(emit, lefts, rights)))
 

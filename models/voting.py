@@ -8,13 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .bits import partition
+from .bits import bit_of
 from .chains import Labels
 from .compiling import kernel
-from .growing import LEAF
+from .growing import LEAF, bootstrap
+from .lanes import prefetch
 
 Array = np.ndarray
 
+TREES_FETCHED_AHEAD = 3
 NO_VOTE = 2**32 - 1
 
 
@@ -30,13 +32,16 @@ class Votes(NamedTuple):
 def send_down(nodes: Array, columns: Array, rows: Array) -> Array:
     """Sort `rows` so that those reaching each node are a range. Returns the ranges."""
     ranges = np.empty((len(nodes), 2), np.uint32)
-    spare = np.empty(len(rows), rows.dtype)
     ranges[0, 0], ranges[0, 1] = 0, len(rows)
     child = 1
     for node, genome in enumerate(nodes):
         if genome != LEAF:
             start, end = ranges[node, 0], ranges[node, 1]
-            middle = partition(rows, start, end, columns[genome], spare)
+            middle, column = np.uint64(start), columns[genome]
+            for i in range(start, end):  # Unlike `partition`, this need not keep their order.
+                row = rows[i]
+                rows[i], rows[middle] = rows[middle], row
+                middle += bit_of(column, np.uint64(row))
             ranges[child, 0], ranges[child, 1] = start, middle
             ranges[child + 1, 0], ranges[child + 1, 1] = middle, end
             child += 2
@@ -44,17 +49,28 @@ def send_down(nodes: Array, columns: Array, rows: Array) -> Array:
 
 
 @kernel
-def count_leaves(
+def recall_votes(
+    nodes: Array, state: Array, labels: Labels, columns: Array, new_columns: Array, votes: Votes
+) -> None:
+    """Fill `votes` for new rows, from a stored tree and the seed of its sample."""
+    weights, rows, _ = bootstrap(state, len(labels.set_of_row))
+    ranges, targets = send_down(nodes, columns, rows), np.arange(len(votes.spans), dtype=np.uint32)
+    cast_votes(nodes, labels, weights, rows, ranges, new_columns, targets, votes)
+
+
+@kernel
+def cast_votes(
     nodes: Array,
     labels: Labels,
     weights: Array,
     rows: Array,
     ranges: Array,
+    target_columns: Array,
     targets: Array,
-    target_ranges: Array,
     votes: Votes,
 ) -> None:
     """Fill `votes` from the leaves that targets reach. Only listed terms are counted."""
+    target_ranges = send_down(nodes, target_columns, targets)
     counts = np.zeros(labels.n_terms, np.uint32)
     used = np.uint64(0)
     for leaf in range(len(nodes)):
@@ -87,6 +103,9 @@ def add_votes(
         place = np.uint64(places[row])
         sums = scores[place]
         for tree in range(len(batch.spans)):
+            ahead = min(tree + TREES_FETCHED_AHEAD, len(batch.spans) - 1)
+            prefetch(batch.terms[ahead], batch.spans[ahead, row, 0])
+            prefetch(batch.frequencies[ahead], batch.spans[ahead, row, 0])
             first, last = batch.spans[tree, row, 0], batch.spans[tree, row, 1]
             n_votes[place] += first != NO_VOTE
             terms, frequencies = batch.terms[tree], batch.frequencies[tree]

@@ -49,7 +49,7 @@ class Span:
         self.db.execute("set variable following = ?::date", [self.following])
 
     def set_state(self, table: str, staged: str, within: str = "true") -> None:
-        """Make a versioned table hold the rows of `staged`, none repeated, where `within` is true."""
+        """Make a versioned table hold the unique rows of `staged`, where `within` is true."""
         changes = sql_text("load/changes").format(staged=staged, **self._names(table, within))
         self._apply(changes, table, within)
 

@@ -1,5 +1,6 @@
 import _thread
 import io
+import itertools
 import subprocess
 import sys
 import threading
@@ -12,7 +13,7 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import cross_val_predict
 
-from phylovault.models import HierarchicalForest, make_model, mean_auprc, restore_model
+from phylovault.models import HierarchicalForest, make_model, mean_auprc, restore_model, summing
 
 X, Y, EDGES = simulate()
 KINDS = ["forest", "best"]
@@ -100,6 +101,23 @@ def test_a_seed_gives_these_trees_on_every_machine():
         (119, 572),
         (113, 471),
     ]
+
+
+def test_many_batches_on_many_threads_sum_in_one_order(monkeypatch):
+    alone = HierarchicalForest(50, random_state=0).fit(X, Y)
+    monkeypatch.setattr(summing, "MAX_TREES_PER_BATCH", 3)
+    together = clone(alone).set_params(n_jobs=5).fit(X, Y)
+    np.testing.assert_array_equal(together.oob_scores_, alone.oob_scores_)
+    np.testing.assert_array_equal(together.predict(X), alone.predict(X))
+
+
+def test_an_error_on_one_thread_leaves_no_other_waiting():
+    calls, before = itertools.count(), set(threading.enumerate())
+    with pytest.raises(ZeroDivisionError):
+        HierarchicalForest(500, n_jobs=3).fit(X, Y, lambda _: 1 / (next(calls) - 5))
+    for thread in set(threading.enumerate()) - before:
+        thread.join(10)
+        assert not thread.is_alive()
 
 
 def test_an_interrupt_stops_a_threaded_fit():
