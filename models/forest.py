@@ -84,7 +84,7 @@ class HierarchicalForest(TermScorer):
             nodes = trees[tree] = nodes[:n_nodes].copy()
             cast_votes(nodes, labels, weights, rows, ranges, columns, left_out, votes)
 
-        self.oob_scores_ = self._mean_votes(grow, n_trees, self._order, progress)
+        self.oob_scores_ = self._mean_votes(grow, n_trees, self._order, n_rows, progress)
         self.trees_, self.seeds_ = trees, seeds
         return self
 
@@ -99,7 +99,11 @@ class HierarchicalForest(TermScorer):
             nodes, state = self.trees_[tree], self.seeds_[[tree]]
             recall_votes(nodes, state, self._labels, self._columns, new_columns, votes)
 
-        return self._mean_votes(vote, len(self.trees_), np.arange(len(first)), None)[place]
+        scores = self._mean_votes(vote, len(self.trees_), first, len(packed), None)
+        repeats = np.setdiff1d(np.arange(len(packed)), first, assume_unique=True)
+        for block in row_blocks(len(repeats), scores.shape[1]):
+            scores[repeats[block]] = scores[first[place[repeats[block]]]]
+        return scores
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         """The fitted trees as plain arrays, for `restore_model`. They hold no training data."""
@@ -159,10 +163,11 @@ class HierarchicalForest(TermScorer):
         vote: Callable[[int, Votes], None],
         n_trees: int,
         places: np.ndarray,
+        n_rows: int,
         progress: Progress | None,
     ) -> np.ndarray:
         """Average what `vote` fills in for each tree. Its row i becomes row `places[i]`."""
-        scores = np.zeros((len(places), self._labels.n_terms), np.float32)
+        scores = np.zeros((n_rows, self._labels.n_terms), np.float32)
         n_votes = sum_votes(vote, n_trees, self._labels, places, scores, self.n_jobs, progress)
         blocks = row_blocks(*scores.shape, least=count_threads(self.n_jobs))
         with threads(self.n_jobs) as run:

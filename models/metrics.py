@@ -30,12 +30,11 @@ def auprc(Y: Any, scores: Any, *, interpolated: bool = False) -> Array:
     n_rows, n_terms = scores.shape
     areas = np.empty(n_terms)
     width = max(16, CELLS_PER_SORT // max(n_rows, 1))
+    columns, hits = np.empty((2, min(width, n_terms), n_rows), scores.dtype)
     for first in range(0, n_terms, width):
-        columns = np.empty((min(width, n_terms - first), n_rows), scores.dtype)
-        truth = np.empty(columns.shape, bool)
-        _copy_columns(scores, labels, first, columns, truth)
-        for term, (column, positive) in enumerate(zip(columns, truth, strict=True), first):
-            areas[term] = _area(*_steps(positive, column), interpolated)
+        n_hits = _copy_columns(scores, labels, first, columns[: n_terms - first], hits)
+        for i, count in enumerate(n_hits):
+            areas[first + i] = _area(*_steps(hits[i, :count], columns[i]), interpolated)
     return areas
 
 
@@ -48,7 +47,7 @@ def mean_auprc(Y: Any, scores: Any, *, interpolated: bool = False) -> float:
 def pooled_auprc(Y: Any, scores: Any, *, interpolated: bool = False) -> float:
     """The area under one curve through all pairs of group and term."""
     labels, scores = check_scores(Y, scores)
-    return _area(*_steps(labels.ravel(), scores.flatten()), interpolated)
+    return _area(*_steps(scores[labels], scores.flatten()), interpolated)
 
 
 def precision_recall_curve(y: Any, scores: Any, points: int | None = 200) -> Curve:
@@ -57,12 +56,12 @@ def precision_recall_curve(y: Any, scores: Any, points: int | None = 200) -> Cur
     There is a point for each score of a positive, thinned to at most `points` that are evenly
     spread in recall. The curve is empty if there are no positives.
     """
-    labels, scores = as_booleans(y, "y"), np.asarray(scores)
+    labels, scores = as_booleans(y, "y"), _as_floats(np.asarray(scores))
     if labels.shape != scores.shape:
         raise ValueError(f"y has shape {labels.shape}, but scores {scores.shape}.")
     if points is not None and points < 2:
         raise ValueError(f"A curve needs at least 2 points, not {points}.")
-    thresholds, true, _, at_least = _steps(labels.ravel(), _as_floats(scores).flatten())
+    thresholds, true, _, at_least = _steps(scores[labels], scores.flatten())
     if points is not None and len(true) > points:
         kept = np.unique(np.searchsorted(true, np.linspace(true[0], true[-1], points)))
         thresholds, true, at_least = thresholds[kept], true[kept], at_least[kept]
@@ -83,22 +82,29 @@ def _as_floats(scores: Array) -> Array:
 
 
 @kernel
-def _copy_columns(scores: Array, labels: Array, first: int, columns: Array, truth: Array) -> None:
-    """Transpose in tiles that fit the cache, which is several times faster than numpy's copy."""
+def _copy_columns(scores: Array, labels: Array, first: int, columns: Array, hits: Array) -> Array:
+    """Transpose some terms' scores, and list those of their positives. Returns how many each has.
+
+    Tiles that fit the cache make this several times faster than numpy's copy.
+    """
+    n_hits = np.zeros(len(columns), np.uint64)
     for start in range(0, len(scores), 64):
         for i in range(len(columns)):
-            term = np.uint64(first + i)
+            term, found = np.uint64(first + i), n_hits[i]
             for row in range(np.uint64(start), np.uint64(min(start + 64, len(scores)))):
-                columns[i, row], truth[i, row] = scores[row, term], labels[row, term]
+                columns[i, row] = hits[i, found] = scores[row, term]
+                found += np.uint64(labels[row, term])
+            n_hits[i] = found
+    return n_hits
 
 
-def _steps(positive: Array, scores: Array) -> tuple[Array, Array, Array, Array]:
+def _steps(hits: Array, scores: Array) -> tuple[Array, Array, Array, Array]:
     """For each distinct score of a positive, descending: it, and the number of positives at or
-    above it, of all rows above it, and of all rows at or above it. Sorts `scores` in place.
+    above it, of all rows above it, and of all rows at or above it. Sorts both in place.
 
     Sorting values is far quicker than sorting indices, and NaN sorts last.
     """
-    hits = np.sort(scores[positive])
+    hits.sort()
     scores.sort()
     return _walk_down(hits, scores)
 

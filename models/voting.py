@@ -101,16 +101,17 @@ def add_votes(
     """
     for row in range(start, stop):
         place = np.uint64(places[row])
-        sums = scores[place]
+        sums, n_cast = scores[place], 0
         for tree in range(len(batch.spans)):
             ahead = min(tree + TREES_FETCHED_AHEAD, len(batch.spans) - 1)
             prefetch(batch.terms[ahead], batch.spans[ahead, row, 0])
             prefetch(batch.frequencies[ahead], batch.spans[ahead, row, 0])
             first, last = batch.spans[tree, row, 0], batch.spans[tree, row, 1]
-            n_votes[place] += first != NO_VOTE
+            n_cast += first != NO_VOTE
             terms, frequencies = batch.terms[tree], batch.frequencies[tree]
             for j in range(np.uint64(first), np.uint64(last)):
                 sums[terms[j]] += frequencies[j]
+        n_votes[place] += n_cast  # Only once, since other threads write right beside it.
 
 
 @kernel
