@@ -100,6 +100,9 @@ class Span:
             "table": table,
             "within": within,
             "columns": ", ".join(columns),
+            "columns_of_either": ", ".join(
+                f"coalesce(added.{column}, stored.{column}) as {column}" for column in columns
+            ),
             "first_column": columns[0],
             "same_fact": " and ".join(
                 f"stored.{column} is not distinct from added.{column}" for column in columns
