@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from toy import CHAIN, ROOT, answer, go, load_go, load_taxonomy, write_obo, write_taxonomy
 
 from phylovault import etl
+from phylovault.etl import obo
 from phylovault.queries.errors import InputError
 
 OBSOLETE = "is_obsolete: true"
@@ -25,6 +26,15 @@ def test_obo_syntax(warehouse, cases):
     assert ancestors(warehouse, 3) == {go(2), go(1), go(ROOT)}
     assert "toy parent: first kind" in answer(warehouse, "select name from terms")
     assert "TOY:0000001" in answer(warehouse, "select message from notices").pop()
+
+
+@pytest.mark.parametrize("size", [1, 7, 50])
+def test_the_size_of_blocks_changes_nothing(warehouse, tmp_path, monkeypatch, size):
+    path = write_obo(tmp_path / "a.obo")
+    etl.load_go(warehouse, path, date="2020-01-01")
+    monkeypatch.setattr(obo, "_CHARACTERS_A_BLOCK", size)
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert etl.load_go(warehouse, path, date="2020-01-01").status == "unchanged"
 
 
 def test_obo_1_0_has_a_day_first_date_and_a_default_namespace(warehouse, tmp_path):

@@ -1,4 +1,4 @@
-"""Open the DuckDB file: resources, locks, the format check and scratch space."""
+"""Open the DuckDB file: resources, locks and scratch space."""
 
 import glob
 import os
@@ -14,10 +14,9 @@ from typing import Any
 
 import duckdb
 
-from ..queries import definitions, identifier, literal, sql_text
+from ..queries import literal
 from ..queries.errors import InputError, LockedError, WarehouseError
 
-FORMAT = 1
 SECONDS_TO_WAIT_FOR_LOCK = 2.0
 # The rest of a memory budget is for the arrays that live outside DuckDB.
 DUCKDB_SHARE_OF_MEMORY = 0.6
@@ -51,9 +50,8 @@ class Resources:
         available = _bytes(_setting(db, "memory_limit")) / _DUCKDBS_OWN_SHARE
         memory = available if self.memory is None else _bytes(self.memory)
         db.execute(
-            f"set memory_limit = '{int(memory * DUCKDB_SHARE_OF_MEMORY)}B';"
-            f"set threads = {self.threads or min(threads_of(db), *_cpu_limits())};"
-            f"{_OWN_SETTINGS}"
+            f"{_OWN_SETTINGS}; set memory_limit = '{int(memory * DUCKDB_SHARE_OF_MEMORY)}B';"
+            f"set threads = {self.threads or min(threads_of(db), *_cpu_limits())}"
         )
         return db
 
@@ -105,7 +103,7 @@ def opened(path: Path, resources: Resources, *, write: bool) -> Iterator[Connect
 
         scratch = Path(tempfile.gettempdir(), scratch.name)
     with resources.connect() as db:
-        _attach(db, path, write)
+        attach(db, path, write)
         # The lock proves that no writer is alive, and for a writer that no reader is.
         for stale in all_beside(path, "scratch-") if write else [writer_scratch(path)]:
             shutil.rmtree(stale, ignore_errors=True)
@@ -116,6 +114,16 @@ def opened(path: Path, resources: Resources, *, write: bool) -> Iterator[Connect
         finally:
             if write:  # While the lock still stands: the next writer uses the same folder.
                 shutil.rmtree(scratch, ignore_errors=True)
+
+
+@contextmanager
+def borrowed(db: Connection, path: Path) -> Iterator[Connection]:
+    """A connection with variables and temporary objects of its own, to a file that is open."""
+    with db.cursor() as cursor, _failures_explained(path):
+        try:
+            yield cursor.execute(f"use vault; {_OWN_SETTINGS}")
+        finally:
+            db.execute("reset disabled_optimizers")  # DuckDB has one such setting for them all.
 
 
 @contextmanager
@@ -145,7 +153,7 @@ def damaged(path: Path) -> str:
     return f"{path} is damaged. Restore a backup, or load its releases into a new --db."
 
 
-def _attach(db: Connection, path: Path, write: bool) -> None:
+def attach(db: Connection, path: Path, write: bool) -> None:
     options = "type duckdb" if write else "type duckdb, read_only"
     # Mapping spares a copy of each block that is read, but a job's memory may count the whole map.
     if not write and LEAST_BYTES_MAPPED <= path.stat().st_size <= spare_memory_of(db) // 2:
@@ -180,65 +188,6 @@ def _lock_holder(message: str) -> str | None:
 
 def _first_line(error: Exception) -> str:
     return str(error).splitlines()[0]
-
-
-def is_current(db: Connection, path: Path) -> bool:
-    """Whether the stored views are this version's. Refuses a file that we cannot read."""
-    try:
-        [(version, installed)] = db.execute(sql_text("warehouse/format")).fetchall()
-    except (duckdb.CatalogException, duckdb.BinderException, ValueError):
-        raise WarehouseError(
-            f"{path} is a DuckDB file, but not a phylovault warehouse. It was left untouched. "
-            "Choose another file with --db."
-        ) from None
-    if version > FORMAT:
-        raise WarehouseError(
-            f"{path} has format {version}, and this phylovault reads up to format {FORMAT}. "
-            "It was left untouched. Upgrade phylovault to open it."
-        )
-    return installed == definitions.digest()
-
-
-def install(db: Connection) -> None:
-    """Create missing tables, and define every macro and view anew."""
-    db.begin()
-    db.execute(";\n".join(definitions.statements()))
-    db.execute(sql_text("warehouse/stamp").format(format=FORMAT, digest=definitions.digest()))
-    db.commit()
-
-
-def install_in_memory(db: Connection) -> None:
-    """Read a file that cannot be written through this version's macros and views."""
-    db.execute("use memory; alter database vault set alias to file; attach ':memory:' as vault")
-    db.execute("use vault; create schema store")
-    for (table,) in db.execute(sql_text("warehouse/file_tables")).fetchall():
-        db.execute(f"create view store.{identifier(table)} as from file.store.{identifier(table)}")
-    db.execute(";\n".join(definitions.statements()))
-
-
-@contextmanager
-def borrowed(db: Connection, path: Path) -> Iterator[Connection]:
-    """A connection with variables and temporary objects of its own, to a file that is open."""
-    with db.cursor() as cursor, _failures_explained(path):
-        try:
-            yield cursor.execute(f"use vault; {_OWN_SETTINGS}")
-        finally:
-            db.execute("reset disabled_optimizers")  # DuckDB has one such setting for them all.
-
-
-def create(path: Path, resources: Resources) -> None:
-    """Build the file aside and move it into place, so that no one sees half a warehouse."""
-    draft = beside(path, f"scratch-{uuid.uuid4().hex[:8]}")
-    draft.mkdir(parents=True)
-    try:
-        with resources.connect() as db:
-            _attach(db, draft / path.name, write=True)
-            install(db)
-            db.execute("checkpoint")
-        if not exists(path):
-            (draft / path.name).replace(path)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
 
 
 def exists(path: Path) -> bool:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 
 from ..queries.errors import LockedError, WarehouseError
-from . import connection, pending
+from . import connection, formats, pending
 from .connection import Connection, Resources
 from .dates import When
 from .session import Pin, Session
@@ -163,13 +163,13 @@ class Warehouse:
         if pending.waiting(self.path):
             self._try_to_update()
         with connection.opened(self.path, self.resources, write=False) as db:
-            if connection.is_current(db, self.path):
+            if formats.is_current(db, self.path):
                 yield db
                 return
         self._try_to_update()
         with connection.opened(self.path, self.resources, write=False) as db:
-            if not connection.is_current(db, self.path):
-                connection.install_in_memory(db)
+            if not formats.is_current(db, self.path):
+                formats.install_in_memory(db)
             yield db
 
     def _try_to_update(self) -> None:
@@ -182,17 +182,17 @@ class Warehouse:
         """One transaction: committed if the block ends well, else as if it had never begun."""
         self._refuse_if_held()
         if create and not self.exists:
-            connection.create(self.path, self.resources)
+            formats.create(self.path, self.resources)
         self._require()
         if not (os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)):
             raise WarehouseError(f"{self.path} or its folder is read-only. Work on a copy of it.")
         # Opening a file for writing can alter it, so first make sure that it is ours.
         with connection.opened(self.path, self.resources, write=False) as db:
-            is_current = connection.is_current(db, self.path)
+            is_current = formats.is_current(db, self.path)
         with connection.opened(self.path, self.resources, write=True) as db:
             try:
                 if not is_current:
-                    connection.install(db)
+                    formats.install(db)
                 pending.pick_up(db, self.path)
                 db.begin()
                 yield Session(db)

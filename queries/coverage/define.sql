@@ -20,7 +20,6 @@ create temp type part_name as enum (
     select unnest(['', 'C', 'F', 'P']) union select part from support_parts where part is not null
 );
 
--- Where there are no parts this is a constant, which costs nothing to group by.
 create temp macro _part(part) as if(getvariable('by_part'), part, '')::part_name;
 
 create temp macro _counted(part, days) as part = getvariable('part')::part_name and _today(days);

@@ -17,7 +17,7 @@ from phylovault.queries import literal
 from phylovault.queries.definitions import relations
 from phylovault.studies import create_snapshot, predict, run_study, train
 from phylovault.warehouse import Warehouse
-from phylovault.warehouse.connection import FORMAT
+from phylovault.warehouse.formats import FORMAT
 
 
 def fill(warehouse):

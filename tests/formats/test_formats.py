@@ -9,7 +9,7 @@ import toy
 
 from phylovault.studies import predict
 from phylovault.warehouse import Warehouse, connection
-from phylovault.warehouse.connection import FORMAT
+from phylovault.warehouse.formats import FORMAT
 
 
 @pytest.fixture(params=range(1, FORMAT + 1))
