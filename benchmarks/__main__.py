@@ -15,7 +15,7 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(sections)}; default: all")
     parser.add_argument("--data", default=os.environ.get("PHYLOVAULT_DATA"), help="the real data")
-    parser.add_argument("--work", default="build/benchmarks", help="keeps the inputs: about 35 GB")
+    parser.add_argument("--work", default="build/benchmarks", help="keeps the inputs: about 50 GB")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the generated rows")
     options = parser.parse_args()
     if not options.data or set(options.sections) - sections.keys():

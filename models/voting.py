@@ -38,7 +38,7 @@ def send_down(nodes: Array, columns: Array, rows: Array) -> Array:
         if genome != LEAF:
             start, end = ranges[node, 0], ranges[node, 1]
             middle, column = np.uint64(start), columns[genome]
-            for i in range(start, end):  # Unlike `partition`, this need not keep their order.
+            for i in range(start, end):  # Quicker than `partition`, which keeps their order.
                 row = rows[i]
                 rows[i], rows[middle] = rows[middle], row
                 middle += bit_of(column, np.uint64(row))

@@ -128,6 +128,15 @@ def test_a_zip_is_the_same_release_and_its_paths_are_never_written(warehouse, tm
         etl.load_taxonomy(warehouse, path, date="2001-01-01")
 
 
+def test_repeated_rows_of_a_dump_are_stored_once(warehouse, tmp_path):
+    folder = write_taxonomy(tmp_path / "dump", {2: 1}, {2: "Toy"}, {3: 2})
+    for dump in folder.glob("*.dmp"):
+        dump.write_bytes(dump.read_bytes() * 2)
+    etl.load_taxonomy(warehouse, folder, date="2000-01-01")
+    assert warehouse.sql("select taxon from taxa order by taxon")["taxon"].tolist() == [1, 2]
+    assert warehouse.sql("from merged_taxa").to_numpy().tolist() == [[3, 2]]
+
+
 def test_taxa_are_found_by_id_former_id_name_and_former_name(warehouse):
     load_taxonomy(warehouse, {2: 1, 4: 1, 5: 1}, {2: "Oldia", 4: "Twin", 5: "Twin"})
     load_taxonomy(

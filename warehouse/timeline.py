@@ -49,7 +49,10 @@ class Span:
         self.db.execute("set variable following = ?::date", [self.following])
 
     def set_state(self, table: str, staged: str, within: str = "true") -> None:
-        """Make a versioned table hold the unique rows of `staged`, where `within` is true."""
+        """Make a versioned table hold the rows of the query `staged`, where `within` is true.
+
+        `staged` must not repeat a row. Most cannot, and looking for repeats here slows each load.
+        """
         changes = sql_text("load/changes").format(staged=staged, **self._names(table, within))
         self._apply(changes, table, within)
 
