@@ -49,7 +49,7 @@ def fill(warehouse):
     etl.load_group_terms(warehouse, path, date="2022-01-01")
     create_snapshot(warehouse, "s", min_groups=2, vote="annotated")
     run_study(warehouse, "genomes", "s", trees=20, sizes=[2], repeats=1)
-    return train(warehouse, "s", trees=20, folds=2)
+    return [train(warehouse, "s", trees=20, folds=2), train(warehouse, "s", model="best", trees=20)]
 
 
 def dump(session):
@@ -62,10 +62,15 @@ def dump(session):
             yield f"insert into store.{table} values ({values});"
 
 
-def main():
+def main(name=f"format-{FORMAT}"):
     with tempfile.TemporaryDirectory() as folder:
         warehouse = Warehouse(Path(folder, "w.duckdb"))
-        predictions = predict(warehouse, fill(warehouse), all_terms=True)
+        scores = {
+            run.name: predict(warehouse, run, all_terms=True)[["group_id", "term", "score"]]
+            .to_numpy()
+            .tolist()
+            for run in fill(warehouse)
+        }
         answers = {}
         with warehouse.read() as session:
             statements = list(dump(session))
@@ -74,18 +79,15 @@ def main():
                 for version in [" at (version => 2020)", ""][not relation.dated :]:
                     query = f"select {columns} from {relation.name}{version} order by all"
                     answers[query] = session.db.execute(session.checked(query)).fetchall()
-    scores = predictions[["group_id", "term", "score"]].to_numpy().tolist()
     lines = [f"{json.dumps(query)}: {json.dumps(rows)}" for query, rows in answers.items()]
     files = {
-        f"format-{FORMAT}.sql": "\n".join(statements),
-        f"format-{FORMAT}.json": "{"
-        + ",\n".join([f'"predict": {json.dumps(scores)}', *lines])
-        + "}",
+        f"{name}.sql": "\n".join(statements),
+        f"{name}.json": "{" + ",\n".join([f'"predict": {json.dumps(scores)}', *lines]) + "}",
     }
-    for name, text in files.items():
-        with Path(__file__).with_name(name).open("x", encoding="utf-8") as file:
+    for file_name, text in files.items():
+        with Path(__file__).with_name(file_name).open("x", encoding="utf-8") as file:
             file.write(text + "\n")
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

@@ -12,9 +12,16 @@ from phylovault.warehouse import Warehouse, connection
 from phylovault.warehouse.formats import FORMAT
 
 
-@pytest.fixture(params=range(1, FORMAT + 1))
+FROZEN = sorted(Path(__file__).parent.glob("format-*.sql"))
+
+
+def test_every_format_is_frozen():
+    assert {path.stem.split("-")[1] for path in FROZEN} == {str(n + 1) for n in range(FORMAT)}
+
+
+@pytest.fixture(params=FROZEN, ids=lambda path: path.stem)
 def released(request, tmp_path):
-    frozen = Path(__file__).with_name(f"format-{request.param}.sql")
+    frozen = request.param
     with duckdb.connect(tmp_path / "old.duckdb") as db:
         db.execute(frozen.read_text(encoding="utf-8"))
         # The dump holds no views, so it must not claim to have today's.
@@ -42,9 +49,10 @@ def test_a_released_format_is_read_where_it_cannot_be_written(released, monkeypa
 
 
 def assert_answers(warehouse, answers):
-    scores = predict(warehouse, "s", all_terms=True).set_index(["group_id", "term"])["score"]
-    expected = {(group, term): score for group, term, score in answers.pop("predict")}
-    assert scores.to_dict() == pytest.approx(expected)
+    runs = answers.pop("predict")
+    for run, rows in runs.items() if isinstance(runs, dict) else [("s", runs)]:
+        scores = predict(warehouse, run, all_terms=True).set_index(["group_id", "term"])["score"]
+        assert scores.to_dict() == pytest.approx({(group, term): s for group, term, s in rows})
     with warehouse.read() as session:
         for query, rows in answers.items():
             found = session.db.execute(session.checked(query)).fetchall()
