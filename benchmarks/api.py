@@ -6,7 +6,6 @@ from typing import Any
 import pandas  # noqa: F401
 
 from phylovault import etl
-from phylovault.etl import goa, obo, taxonomy  # noqa: F401  (imports are not timed)
 from phylovault.warehouse import Warehouse
 from phylovault.warehouse.history import covered, timelines, votes  # noqa: F401
 

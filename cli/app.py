@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ..queries.errors import PhylovaultError
+from ..common.errors import PhylovaultError
 from . import export, history, library, load, model, query, report, snapshot, study, sync
 from .options import Db, with_shared_options
 from .process import take_charge

@@ -96,7 +96,7 @@ def methods(
     Example: phylovault export methods latest
     """
     from ..warehouse import exports
-    from ..warehouse.tables import replacing
+    from ..warehouse.exports.tables import replacing
 
     paragraph = exports.methods(warehouse, run)
     if not path:

@@ -11,7 +11,7 @@ from .output import Output
 
 if TYPE_CHECKING:
     from ..warehouse import Pin, Session, Warehouse
-    from ..warehouse.connection import Relation
+    from ..warehouse.storage.connection import Relation
 
 log = logging.getLogger("phylovault")
 

@@ -12,7 +12,7 @@ from .output import Output
 
 if TYPE_CHECKING:
     from ..warehouse import Warehouse
-    from ..warehouse.loading import Loaded
+    from ..warehouse.ingest.loading import Loaded
 
 HELP = """Load one release, in one transaction.
 
@@ -204,6 +204,6 @@ def drop(
 
     Example: phylovault releases drop goa 2019-07-01
     """
-    from ..warehouse.loading import drop_release
+    from ..warehouse.ingest.loading import drop_release
 
     drop_release(warehouse, source, date)

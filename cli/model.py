@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Context, Option
 
 from .. import studies
+from ..common.errors import InputError
 from ..queries import sql_text
-from ..queries.errors import InputError
 from .options import defers_to_subcommand, given, text_option
 from .output import Output
 
@@ -176,7 +176,7 @@ def demo(
 
     Example: phylovault demo
     """
-    from ..studies.demo import REPORT, run_demo
+    from ..demo.simulated import REPORT, run_demo
     from ..warehouse import Warehouse
 
     warehouse = Warehouse(db or folder / "phylovault.duckdb")

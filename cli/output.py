@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from ..warehouse import Pin, Session, Warehouse
-    from ..warehouse.connection import Connection, Relation
+    from ..warehouse.storage.connection import Connection, Relation
 
 ROWS_ON_A_TERMINAL = 500
 
@@ -39,24 +39,24 @@ class Output:
         return self._chosen_format() == Format.table
 
     def _chosen_format(self) -> str:
-        from ..warehouse.tables import format_of
+        from ..warehouse.exports.tables import format_of
 
         return self.format or (format_of(self.path) if self.path else Format.table)
 
     def write(self, frame: "pd.DataFrame") -> None:
-        from ..warehouse.tables import frame_relation
+        from ..warehouse.exports.tables import frame_relation
 
         with self._writer() as write, frame_relation(frame) as (db, relation):
             write(db, relation)
 
     def write_arrow(self, table: "pa.Table") -> None:
-        from ..warehouse.tables import arrow_relation
+        from ..warehouse.exports.tables import arrow_relation
 
         with self._writer() as write, arrow_relation(table) as (db, relation):
             write(db, relation)
 
     def write_row(self, row: Mapping[str, Any]) -> None:
-        from ..warehouse.tables import row_relation
+        from ..warehouse.exports.tables import row_relation
 
         with self._writer() as write, row_relation(row) as (db, relation):
             write(db, relation)
@@ -69,7 +69,7 @@ class Output:
         pin: "Pin | None" = None,
     ) -> None:
         """Run a user's query straight into the output, with no DataFrame between."""
-        from ..warehouse.session import user_errors
+        from ..warehouse.storage.session import user_errors
 
         with self._writer() as write, warehouse.read(pin) as session, user_errors():
             write(session.db, session.db.sql(session.checked(query, params), params=params or None))
@@ -83,7 +83,7 @@ class Output:
     @contextmanager
     def _writer(self) -> "Iterator[Callable[[Connection, Relation], None]]":
         """Printing waits for the end of the block, so that a pager keeps no warehouse locked."""
-        from ..warehouse.tables import write_table
+        from ..warehouse.exports.tables import write_table
 
         chosen = self._chosen_format()
         if self.path:

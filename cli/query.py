@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from ..common.errors import InputError, WarehouseError, suggest
 from ..queries import read_query, sql_names, sql_text
-from ..queries.errors import InputError, WarehouseError, suggest
 from .output import Output
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ def check(warehouse: "Warehouse", output: Output) -> None:
 
     Example: phylovault check
     """
-    from ..warehouse.connection import damaged
+    from ..warehouse.storage.connection import damaged
 
     found = warehouse.check()
     output.write(found)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument
 
-from ..queries.errors import InputError, listing
+from ..common.errors import InputError, listing
 from .options import Evidence, GoAsOf, Profile, Vote, given, text_option
 from .output import Output
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from ..queries.errors import PhylovaultError
+from ..common.errors import PhylovaultError
 from .load import SkipBadRows
 from .options import text_option
 from .output import Output

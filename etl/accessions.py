@@ -6,10 +6,11 @@ from itertools import islice
 
 import pyarrow as pa
 
-from ..warehouse import InputError, Warehouse
-from ..warehouse.dates import Day
-from ..warehouse.loading import Load, Loaded, load_release
-from ..warehouse.protein_keys import protein_keys
+from ..common.dates import Day
+from ..common.errors import InputError
+from ..warehouse import Warehouse
+from ..warehouse.ingest.loading import Load, Loaded, load_release
+from ..warehouse.ingest.protein_keys import protein_keys
 from .files import AnyPath, existing_file, numbered_lines, says_simulated
 
 _ACCESSION = r"([A-Z][0-9][A-Z0-9]{4}(?:[A-Z0-9]{4})?)"

@@ -16,10 +16,10 @@ from typing import IO, Any, cast
 from isal import isal_zlib
 from xopen import xopen
 
-from ..warehouse import InputError
-from ..warehouse.dates import Day, parse_day
-from ..warehouse.loading import Load
-from ..warehouse.progress import Advance, progress
+from ..common.dates import Day, parse_day
+from ..common.errors import InputError
+from ..common.progress import Advance, progress
+from ..warehouse.ingest.loading import Load
 
 AnyPath = str | os.PathLike[str]
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..warehouse import InputError, listing
+from ..common.errors import InputError, listing
 from .files import AnyPath, existing_file, open_text
 from .tables import GENOME_NAMES, TERM_NAMES, Row, Table, is_missing, plain
 

@@ -7,9 +7,11 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import takewhile
 from pathlib import Path
 
-from ..warehouse import InputError, Warehouse, listing, sql_text
-from ..warehouse.dates import Day
-from ..warehouse.loading import Load, Loaded, load_release
+from ..common.dates import Day
+from ..common.errors import InputError, listing
+from ..queries import sql_text
+from ..warehouse import Warehouse
+from ..warehouse.ingest.loading import Load, Loaded, load_release
 from .files import (
     AnyPath,
     existing_file,

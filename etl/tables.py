@@ -11,8 +11,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from ..warehouse import InputError, listing
-from ..warehouse.loading import Load
+from ..common.errors import InputError, listing
+from ..warehouse.ingest.loading import Load
 from .files import LONGEST_LINE, numbered_lines, open_bytes, truncated
 
 SEPARATORS = "\t,;| "

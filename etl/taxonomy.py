@@ -10,9 +10,11 @@ from typing import IO
 import pyarrow as pa
 import pyarrow.csv
 
-from ..warehouse import InputError, Warehouse, sql_text
-from ..warehouse.dates import Day
-from ..warehouse.loading import Load, Loaded, load_release
+from ..common.dates import Day
+from ..common.errors import InputError
+from ..queries import sql_text
+from ..warehouse import Warehouse
+from ..warehouse.ingest.loading import Load, Loaded, load_release
 from .files import AnyPath, damage_reported, existing_file, find_file, open_bytes
 
 _NUMBER, _TEXT = pa.int32(), pa.string()

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .compiling import kernel, step
-from .lanes import load, new_vectors, store
+from .forest.simd import load, new_vectors, store
 
 Array = np.ndarray
 

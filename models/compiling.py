@@ -11,7 +11,13 @@ from zlib import crc32
 import numba
 from joblib import effective_n_jobs
 
-SHARED_SOURCES = ("bits.py", "compiling.py", "growing.py", "lanes.py", "marks.py")
+SHARED_SOURCES = (
+    "bits.py",
+    "compiling.py",
+    "forest/growing.py",
+    "forest/simd.py",
+    "forest/candidate_bits.py",
+)
 
 Kernel = Callable[..., Any]
 Map = Callable[..., Iterator[Any]]
@@ -20,7 +26,7 @@ Map = Callable[..., Iterator[Any]]
 @cache
 def _fingerprint() -> str:
     """numba notices a change in a kernel's own file only, so kernels are named for the rest."""
-    sources = (Path(__file__).with_name(name).read_bytes() for name in SHARED_SOURCES)
+    sources = ((Path(__file__).parent / name).read_bytes() for name in SHARED_SOURCES)
     return f"{crc32(b''.join(sources)):08x}"
 
 

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .estimator import TermScorer
+from .base import TermScorer
 from .inputs import as_booleans, as_matrix, pack, row_blocks
 
 Array = np.ndarray

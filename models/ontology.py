@@ -9,8 +9,8 @@ import numpy as np
 from scipy import sparse
 
 from .compiling import kernel
+from .forest.simd import PART, load, minimum, new_vectors, store
 from .inputs import as_booleans, as_matrix, row_blocks
-from .lanes import PART, load, minimum, new_vectors, store
 
 Term = TypeVar("Term", bound=Hashable)
 

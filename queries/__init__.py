@@ -1,22 +1,36 @@
 """All analytical SQL, as files, and the checks on SQL that users write."""
 
+import re
 from functools import cache
 from pathlib import Path
 
-from .errors import InputError
+from ..common.errors import InputError
 
 FOLDER = Path(__file__).parent
 
 
 @cache
 def sql_text(name: str) -> str:
-    """The text of a packaged statement, named by its path without `.sql`: `load/splice`."""
-    return (FOLDER / f"{name}.sql").read_text(encoding="utf-8")
+    """A packaged statement: `relations/terms` is a file, and `load/splice` a part of `load.sql`."""
+    job, _, statement = name.rpartition("/")
+    if (FOLDER / job).is_dir():
+        return (FOLDER / f"{name}.sql").read_text(encoding="utf-8")
+    return _statements(job)[statement]
 
 
-def sql_names(folder: str) -> list[str]:
-    """The statements of one folder, in the order of their names."""
-    return sorted(f"{folder}/{path.stem}" for path in (FOLDER / folder).glob("*.sql"))
+def sql_names(job: str) -> list[str]:
+    """The statements of a folder in the order of their names, or of a file in their own."""
+    if (FOLDER / job).is_dir():
+        return sorted(f"{job}/{path.stem}" for path in (FOLDER / job).glob("*.sql"))
+    return [f"{job}/{name}" for name in _statements(job)]
+
+
+@cache
+def _statements(job: str) -> dict[str, str]:
+    """The parts of a job's file. Each starts at a line `-- name: NAME`."""
+    text = (FOLDER / f"{job}.sql").read_text(encoding="utf-8")
+    parts = re.split(r"^-- name: (\w+)\n", text, flags=re.MULTILINE)
+    return dict(zip(parts[1::2], parts[2::2], strict=True))
 
 
 def read_query(path: Path) -> str:

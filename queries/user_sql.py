@@ -8,8 +8,8 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.errors import ParseError, SqlglotError
 
+from ..common.errors import QueryError, suggest
 from .definitions import dated_relations
-from .errors import QueryError, suggest
 
 MOST_CHARACTERS = 1_000_000
 _FRAMES_FOR_100_LEVELS = 4_000  # Python's default lets sqlglot parse only 40 levels of brackets.

@@ -11,12 +11,12 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from ..queries.errors import InputError
+from ..common.dates import now
+from ..common.errors import InputError
 from ..warehouse import Pin, Warehouse, history
-from ..warehouse.dates import now
+from ..warehouse.exports.tables import replacing
 from ..warehouse.history.named_queries import named_query
-from ..warehouse.session import choice
-from ..warehouse.tables import replacing
+from ..warehouse.storage.session import choice
 from . import sections as built
 from .parts import Chart, Section, Table
 from .study_figures import study_figures

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import pandas as pd
 
-from ..queries.errors import QueryError
+from ..common.errors import QueryError
 from ..warehouse import Pin, Session, Warehouse, history
 from ..warehouse.history.named_queries import NamedQuery
-from ..warehouse.session import choice, user_errors
+from ..warehouse.storage.session import choice, user_errors
 from . import charts
 from .parts import Chart, Section, Table
 

@@ -7,8 +7,8 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..queries.errors import InputError
-from ..warehouse.tables import replacing
+from ..common.errors import InputError
+from ..warehouse.exports.tables import replacing
 
 # Okabe and Ito's colours, which readers with colour blindness can tell apart.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#000000", "#B8A900")

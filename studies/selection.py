@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ..common.errors import InputError, listing
 from ..etl.genome_sets import read_distances, read_names
 from ..etl.tables import plain
-from ..queries.errors import InputError, listing
-from ..warehouse.session import choice
 from ..warehouse.snapshots import Snapshot
+from ..warehouse.storage.session import choice
 
 log = logging.getLogger("phylovault")
 

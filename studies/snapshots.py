@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from ..queries.errors import InputError
+from ..common.errors import InputError
 from ..warehouse import Warehouse
 from ..warehouse.snapshots import Snapshot, SnapshotSpec, build_snapshot, store_snapshot
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from history_world import load_history
 
 from phylovault import etl
 from phylovault.cli import main
@@ -77,4 +78,30 @@ def ecoli(real_data, empty_file, tmp_path_factory):
     for day in ("2019-10-07", "2016-12-06", "2020-12-08", "2019-01-27"):
         etl.load_go(warehouse, real_data / f"go/go-{day}.obo.gz")
     etl.load_oma(warehouse, real_data / "cog-2003", date="2003-09-01")
+    return warehouse
+
+
+@pytest.fixture(scope="session")
+def world_of(empty_file, tmp_path_factory):
+    """The random history of a seed, built once."""
+    built = {}
+
+    def world(seed):
+        if seed not in built:
+            path = shutil.copy(empty_file, tmp_path_factory.mktemp("history") / "world.duckdb")
+            built[seed] = load_history(Warehouse(path, threads=1), seed)
+        return built[seed]
+
+    return world
+
+
+@pytest.fixture
+def world(world_of):
+    return world_of(0)
+
+
+@pytest.fixture
+def own_world(world, warehouse):
+    """A copy that a test may change, and that `cli` runs on."""
+    shutil.copy(world.path, warehouse.path)
     return warehouse

@@ -13,13 +13,15 @@ from phylovault.queries import FOLDER
 
 ROOT = Path(__file__).parent.parent
 MAY_IMPORT = {
-    "queries": set(),
-    "warehouse": {"queries"},
-    "etl": {"warehouse"},
-    "models": set(),
-    "studies": {"queries", "warehouse", "etl", "models", "reports"},
-    "reports": {"queries", "warehouse", "models"},
-    "cli": {"queries", "warehouse", "etl", "models", "studies", "reports"},
+    "common": set(),
+    "queries": {"common"},
+    "warehouse": {"common", "queries"},
+    "etl": {"common", "queries", "warehouse"},
+    "models": {"common"},
+    "studies": {"common", "queries", "warehouse", "etl", "models", "reports"},
+    "reports": {"common", "queries", "warehouse", "models", "studies"},
+    "demo": {"common", "queries", "warehouse", "etl", "studies", "reports"},
+    "cli": {"common", "queries", "warehouse", "etl", "models", "studies", "reports", "demo"},
 }
 
 

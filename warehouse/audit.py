@@ -6,13 +6,13 @@ from functools import partial
 import duckdb
 import pandas as pd
 
+from ..common.errors import WarehouseError
+from ..common.progress import progress
 from ..queries import sql_text
-from ..queries.errors import WarehouseError
-from .progress import progress
-from .session import Session
+from .ingest.intervals import SOURCES, fact_columns
 from .snapshots import read_snapshot
-from .timeline import SOURCES, fact_columns
-from .vault import Warehouse
+from .storage.file import WarehouseFile
+from .storage.session import Session
 
 # Tables whose first column is a key, so that it has one version at a time.
 _KEYED = {"terms", "term_successors", "proteins", "cited_terms", "taxa"}
@@ -20,7 +20,7 @@ _KEYED = {"terms", "term_successors", "proteins", "cited_terms", "taxa"}
 Audit = Callable[[], list[str]]
 
 
-def check(warehouse: Warehouse) -> pd.DataFrame:
+def check(warehouse: WarehouseFile) -> pd.DataFrame:
     """One row per audit: whether it passed and, if not, what it found."""
     with warehouse.read() as session:
         audits = dict(_audits(session))

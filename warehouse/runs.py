@@ -4,10 +4,10 @@ import io
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from ..queries.errors import InputError, suggest
-from .pending import keyed
-from .session import Session
-from .vault import Warehouse
+from ..common.errors import InputError, suggest
+from .storage.file import WarehouseFile
+from .storage.pending import keyed
+from .storage.session import Session
 
 if TYPE_CHECKING:
     import numpy as np
@@ -18,7 +18,7 @@ _PART_BYTES = 2**24
 
 
 def store_run(
-    warehouse: Warehouse,
+    warehouse: WarehouseFile,
     name: str,
     tables: Mapping[str, "pa.Table"],
     arrays: Mapping[str, "np.ndarray"],
@@ -64,7 +64,7 @@ def delete_runs(session: Session, runs: list[str]) -> None:
         session.db.execute(f"delete from store.{table} where run in ?::varchar[]", [runs])
 
 
-def drop_run(warehouse: Warehouse, name: str) -> None:
+def drop_run(warehouse: WarehouseFile, name: str) -> None:
     with warehouse.write() as session:
         found = find_run(session, name)["run"]
         if found != name:

@@ -1,10 +1,10 @@
 """Stored studies. `phylovault.studies` runs them."""
 
-from ..queries.errors import InputError, suggest
-from .vault import Warehouse
+from ..common.errors import InputError, suggest
+from .storage.file import WarehouseFile
 
 
-def drop_study(warehouse: Warehouse, name: str) -> None:
+def drop_study(warehouse: WarehouseFile, name: str) -> None:
     """Its cells stay, since other studies and unfinished ones may share them."""
     with warehouse.write() as session:
         names = [row[0] for row in session.rows("studies/list")]

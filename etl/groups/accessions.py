@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ...warehouse import InputError, listing, sql_text
-from ...warehouse.loading import Load
-from ...warehouse.protein_keys import protein_keys
+from ...common.errors import InputError, listing
+from ...queries import sql_text
+from ...warehouse.ingest.loading import Load
+from ...warehouse.ingest.protein_keys import protein_keys
 from ..files import truncated
 from ..tables import GENOME_NAMES, Header, Row, Table, is_missing
 from .blocks import AS_OMA_WRITES, line_blocks, pc

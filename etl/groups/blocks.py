@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute
 from numpy.typing import NDArray
 
-from ...warehouse.loading import Load
+from ...warehouse.ingest.loading import Load
 from ..files import LONGEST_LINE, open_text, too_long, truncated
 
 pc: Any = pyarrow.compute  # Its functions are made at import, out of a type checker's sight.

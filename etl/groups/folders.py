@@ -5,9 +5,10 @@ from dataclasses import replace as with_fields
 from functools import partial
 from pathlib import Path
 
-from ...warehouse import InputError, Warehouse, listing
-from ...warehouse.dates import Day
-from ...warehouse.loading import Loaded
+from ...common.dates import Day
+from ...common.errors import InputError, listing
+from ...warehouse import Warehouse
+from ...warehouse.ingest.loading import Loaded
 from ..files import AnyPath, find_file
 from .formats import pair_files, recognise
 from .oma import read_oma_groups, release_day

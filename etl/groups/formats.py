@@ -8,9 +8,10 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 
-from ...warehouse import InputError, Warehouse, listing
-from ...warehouse.dates import Day
-from ...warehouse.loading import Loaded
+from ...common.dates import Day
+from ...common.errors import InputError, listing
+from ...warehouse import Warehouse
+from ...warehouse.ingest.loading import Loaded
 from ..files import AnyPath, existing_file
 from ..tables import GENOME_NAMES, GROUP_NAMES, Header, Table, is_named, plain
 from . import genomes as genome_tables

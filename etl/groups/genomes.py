@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from ...warehouse import InputError, listing
-from ...warehouse.dates import parse_day
-from ...warehouse.loading import Load
+from ...common.dates import parse_day
+from ...common.errors import InputError, listing
+from ...warehouse.ingest.loading import Load
 from ..tables import GENOME_NAMES, Header, Row, Table, is_missing, plain
 
 COLUMNS = {

@@ -11,9 +11,9 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from ...warehouse import InputError
-from ...warehouse.loading import Load
-from ...warehouse.progress import progress
+from ...common.errors import InputError
+from ...common.progress import progress
+from ...warehouse.ingest.loading import Load
 from .presence import Kinship, Presence
 from .staging import ROWS_A_BATCH
 

@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ...warehouse import InputError, listing
-from ...warehouse.loading import Load
+from ...common.errors import InputError, listing
+from ...warehouse.ingest.loading import Load
 from ..tables import GENOME_NAMES, GROUP_NAMES, Header, Row, Table, is_named
 from .members import genome_columns, is_present
 from .staging import settle_repeated_groups, stage

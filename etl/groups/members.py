@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from ...warehouse import InputError, listing
-from ...warehouse.loading import Load
+from ...common.errors import InputError, listing
+from ...warehouse.ingest.loading import Load
 from ..tables import TOTALS, Header, Table, is_named
 from .staging import batch, settle_repeated_groups, settle_repeated_members
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from ...warehouse import InputError
-from ...warehouse.dates import Day, parse_day
-from ...warehouse.loading import Load
+from ...common.dates import Day, parse_day
+from ...common.errors import InputError
+from ...warehouse.ingest.loading import Load
 from ..files import open_bytes
 from .blocks import AS_OMA_WRITES, line_blocks, pc
 from .staging import settle_repeated_groups

@@ -7,8 +7,8 @@ from typing import Any
 import pyarrow as pa
 from lxml import etree  # pyright: ignore[reportAttributeAccessIssue]
 
-from ...warehouse import InputError
-from ...warehouse.loading import Load
+from ...common.errors import InputError
+from ...warehouse.ingest.loading import Load
 from ..files import open_bytes
 from .genomes import Genome, taxon_id
 from .oma import OMA_ID

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from ...warehouse import InputError, listing
-from ...warehouse.loading import Load
-from ...warehouse.progress import progress
+from ...common.errors import InputError, listing
+from ...common.progress import progress
+from ...warehouse.ingest.loading import Load
 from ..files import truncated
 from ..tables import Table
 from .blocks import Block, line_blocks, pc

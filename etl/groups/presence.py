@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ...warehouse.loading import Load
+from ...warehouse.ingest.loading import Load
 from .staging import stage
 
 CELLS_A_SLAB = 2**23

@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...warehouse import Warehouse, WarehouseError, sql_text
-from ...warehouse.dates import Day
-from ...warehouse.loading import Load, Loaded, load_release
-from ...warehouse.progress import progress
+from ...common.dates import Day
+from ...common.errors import WarehouseError
+from ...common.progress import progress
+from ...queries import sql_text
+from ...warehouse import Warehouse
+from ...warehouse.ingest.loading import Load, Loaded, load_release
 from ..files import says_simulated
 from .accessions import store_accessions, tell_share
 from .genomes import Genome, described, note_lookalikes, numbered, read_genomes

@@ -7,7 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from ...warehouse.loading import Load
+from ...warehouse.ingest.loading import Load
 
 ROWS_A_BATCH = 200_000
 

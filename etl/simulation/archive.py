@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from ...warehouse import InputError
+from ...common.errors import InputError
 from . import formats
 from .annotations import gaf_lines, make_claims
 from .chance import Chance

@@ -12,8 +12,8 @@ from pathlib import Path
 import requests
 from isal import igzip
 
-from ...warehouse import InputError
-from ...warehouse.progress import Advance, progress
+from ...common.errors import InputError
+from ...common.progress import Advance, progress
 from ..files import damage_reported
 from .web import FetchError, TransientError, Web, extent
 

@@ -9,7 +9,8 @@ from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from .. import gaf, obo
+from .. import obo
+from ..annotations import gaf
 from .origin import File
 from .web import FetchError
 

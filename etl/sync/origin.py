@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from ...warehouse import InputError
+from ...common.errors import InputError
 from .web import FetchError, NotServedError, Web
 
 LONGEST_LISTING = 16 << 20

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
 
-from ...warehouse.progress import progress
+from ...common.progress import progress
 from .finder import Finder, Release
 from .web import FetchError
 

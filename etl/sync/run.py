@@ -11,8 +11,9 @@ from pathlib import Path
 from rich.filesize import decimal
 
 from ... import etl
-from ...warehouse import InputError, Warehouse, WarehouseError
-from ...warehouse.scope import check_scope
+from ...common.errors import InputError, WarehouseError
+from ...warehouse import Warehouse
+from ...warehouse.ingest.scope import check_scope
 from .catalogue import read_catalogue
 from .downloads import Downloads
 from .finder import Finder, Held, Release

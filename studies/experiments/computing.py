@@ -11,9 +11,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ...queries.errors import InputError, PhylovaultError
-from ...warehouse import Warehouse, pending
-from ...warehouse.progress import Advance, progress
+from ...common.errors import InputError, PhylovaultError
+from ...common.progress import Advance, progress
+from ...warehouse import Warehouse
+from ...warehouse.storage import pending
 from .cells import Cell, Scores, score_cell, software
 
 log = logging.getLogger("phylovault")

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
+from ...common.errors import InputError, listing
 from ...etl.sync.years import parse_years, spell_years
-from ...queries.errors import InputError, listing
 from ...warehouse import Session
-from ...warehouse.session import PROFILES
 from ...warehouse.snapshots import SnapshotSpec, build_snapshot
 from ...warehouse.snapshots.building import EmptySnapshotError
+from ...warehouse.storage.session import PROFILES
 from .cells import Dataset, Labels
 from .labels import relabel
 from .options import StudyOptions

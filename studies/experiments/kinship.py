@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ...queries.errors import InputError, listing
+from ...common.errors import InputError, listing
 from ..selection import listed_columns
 from .cells import Columns
 from .plan import Finding, Plan, Scored, Setting, Subject, UnsupportedStudyError

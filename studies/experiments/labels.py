@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from ...queries.errors import PhylovaultError
+from ...common.errors import PhylovaultError
 from ...warehouse import Session, Warehouse
 from ...warehouse.snapshots import Snapshot, SnapshotSpec, build_snapshot
 from ...warehouse.snapshots.building import EmptySnapshotError

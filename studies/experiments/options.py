@@ -5,10 +5,10 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
+from ...common.dates import When
+from ...common.errors import InputError
 from ...etl.sync.years import Years, parse_years
-from ...queries.errors import InputError
-from ...warehouse.dates import When
-from ...warehouse.session import choice
+from ...warehouse.storage.session import choice
 
 DESIGNS = ("dated", "releases", "both")
 _LABELLING = ("evidence", "vote", "profile", "min_groups", "clade", "go_as_of")

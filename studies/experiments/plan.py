@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ...queries.errors import InputError, WarehouseError, listing
+from ...common.errors import InputError, WarehouseError, listing
 from ...warehouse import Warehouse
 from ...warehouse.snapshots import Snapshot, SnapshotSpec, build_snapshot, read_snapshot
 from ..selection import diversity_order

@@ -7,10 +7,11 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
+from ...common.dates import now
 from ...queries import sql_names, sql_text
-from ...warehouse import Session, Warehouse, pending
-from ...warehouse.dates import now
-from ...warehouse.tables import replacing
+from ...warehouse import Session, Warehouse
+from ...warehouse.exports.tables import replacing
+from ...warehouse.storage import pending
 from .cells import software
 from .computing import Tables
 from .plan import Finding, Plan, Scored

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ...queries.errors import InputError
+from ...common.errors import InputError
 from ...warehouse import Warehouse
-from ...warehouse.session import choice
 from ...warehouse.snapshots.building import EmptySnapshotError
+from ...warehouse.storage.session import choice
 from .amounts import plan_annotations, plan_genomes, plan_open_world
 from .computing import compute_cells
 from .growth import plan_growth

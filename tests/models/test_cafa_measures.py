@@ -12,7 +12,7 @@ from phylovault.models import (
     pooled_auprc,
     smin,
 )
-from phylovault.models.intervals import weighted_metrics
+from phylovault.models.evaluation.intervals import weighted_metrics
 from phylovault.models.ontology import cap_by_ancestors
 
 _, Y, EDGES = simulate(120)

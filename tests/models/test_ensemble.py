@@ -2,14 +2,9 @@ import numpy as np
 import pytest
 from model_data import simulate
 
-from phylovault.models import (
-    cross_validated_scores,
-    grouped_folds,
-    make_model,
-    mean_auprc,
-    ridge,
-)
-from phylovault.models.views import learn_views, similarity
+from phylovault.models import cross_validated_scores, grouped_folds, make_model, mean_auprc
+from phylovault.models.ensemble import ridge
+from phylovault.models.ensemble.features import learn_views, similarity
 
 X, Y, EDGES = simulate(90, noise=0.2)
 X[1] = X[2] = X[0]

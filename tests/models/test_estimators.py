@@ -13,7 +13,8 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import cross_val_predict
 
-from phylovault.models import HierarchicalForest, make_model, mean_auprc, restore_model, summing
+from phylovault.models import HierarchicalForest, make_model, mean_auprc, restore_model
+from phylovault.models.forest import summing
 
 X, Y, EDGES = simulate()
 KINDS = ["forest", "best"]

@@ -7,16 +7,16 @@ from typing import Any
 
 from xopen import xopen
 
+from ...common.errors import WarehouseError
 from ...queries import sql_text
-from ...queries.errors import WarehouseError
-from ..session import Pin
-from ..tables import replacing
-from ..vault import Warehouse
+from ..storage.file import WarehouseFile
+from ..storage.session import Pin
+from .tables import replacing
 
 _ROWS_AT_ONCE = 2**16
 
 
-def export_gaf(warehouse: Warehouse, path: str | Path, **options: Any) -> None:
+def export_gaf(warehouse: WarehouseFile, path: str | Path, **options: Any) -> None:
     """Write the blocks of `gaf_blocks`, compressed if the file's name asks for it."""
     with replacing(Path(path)) as draft, xopen(draft, "wb", threads=0) as file:
         for block in gaf_blocks(warehouse, **options):
@@ -24,7 +24,7 @@ def export_gaf(warehouse: Warehouse, path: str | Path, **options: Any) -> None:
 
 
 def gaf_blocks(
-    warehouse: Warehouse,
+    warehouse: WarehouseFile,
     *,
     evidence: str | None = None,
     clade: int | str | None = None,

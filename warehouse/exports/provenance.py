@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from ..runs import find_run
-from ..vault import Warehouse
+from ..storage.file import WarehouseFile
 
 _EVIDENCE = {
     "paper": (
@@ -36,7 +36,7 @@ _MODELS = {
 }
 
 
-def methods(warehouse: Warehouse, run: str) -> str:
+def methods(warehouse: WarehouseFile, run: str) -> str:
     """`run` is a run's name, a snapshot's for its newest run, or `latest`."""
     with warehouse.read() as session:
         [found] = session.arrow("export/run", run=find_run(session, run)["run"]).to_pylist()

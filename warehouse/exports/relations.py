@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
+from ...common.errors import InputError, suggest
 from ...queries import identifier, sql_names
-from ...queries.errors import InputError, suggest
-from ..session import Pin
-from ..tables import format_of, write_table
-from ..vault import Warehouse
+from ..storage.file import WarehouseFile
+from ..storage.session import Pin
+from .tables import format_of, write_table
 
 
 def relation_query(relation: str) -> str:
@@ -17,7 +17,7 @@ def relation_query(relation: str) -> str:
     return f"from {identifier(name)}"
 
 
-def export_table(warehouse: Warehouse, relation: str, path: str | Path, **options: Any) -> None:
+def export_table(warehouse: WarehouseFile, relation: str, path: str | Path, **options: Any) -> None:
     """Write a relation in the format that the file's name implies, or else as CSV."""
     query, format = relation_query(relation), format_of(Path(path))
     with warehouse.read(Pin(**options)) as session:

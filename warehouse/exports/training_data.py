@@ -8,13 +8,13 @@ import numpy as np
 from xopen import xopen
 
 from ..snapshots import Snapshot, read_snapshot
-from ..tables import replacing
-from ..vault import Warehouse
+from ..storage.file import WarehouseFile
+from .tables import replacing
 
 _ROWS_AT_ONCE = 2**12
 
 
-def export_arrays(warehouse: Warehouse, snapshot: str, path: str | Path) -> None:
+def export_arrays(warehouse: WarehouseFile, snapshot: str, path: str | Path) -> None:
     """Write an `.npz` file that `numpy.load` reads without pickle.
 
     `X` and `Y` are the training rows, named by `groups`, with the columns `genomes` and `terms`.
@@ -39,14 +39,14 @@ def export_arrays(warehouse: Warehouse, snapshot: str, path: str | Path) -> None
         )
 
 
-def export_arff(warehouse: Warehouse, snapshot: str, path: str | Path) -> None:
+def export_arff(warehouse: WarehouseFile, snapshot: str, path: str | Path) -> None:
     """Write the training rows for CLUS-HMC, with the terms as a DAG under one root."""
     data = _read(warehouse, snapshot)
     with replacing(Path(path)) as draft, xopen(draft, "wt", threads=0, encoding="utf-8") as file:
         file.writelines(f"{line}\n" for line in _arff_lines(snapshot, data))
 
 
-def _read(warehouse: Warehouse, snapshot: str) -> Snapshot:
+def _read(warehouse: WarehouseFile, snapshot: str) -> Snapshot:
     with warehouse.read() as session:
         return read_snapshot(session, snapshot)
 

@@ -12,11 +12,11 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
+from ...common.errors import WarehouseError
+from ...common.progress import progress
 from ...queries import definitions, literal, sql_names, sql_text
-from ...queries.errors import WarehouseError
-from ..progress import progress
-from ..session import Pin, Session
-from ..vault import Warehouse
+from ..storage.file import WarehouseFile
+from ..storage.session import Pin, Session
 
 log = logging.getLogger("phylovault")
 
@@ -97,14 +97,14 @@ class Answers:
 
 
 @contextmanager
-def answering(warehouse: Warehouse, pin: Pin) -> Iterator[Answers]:
+def answering(warehouse: WarehouseFile, pin: Pin) -> Iterator[Answers]:
     with warehouse.read(pin) as session:
         yield (answers := Answers(session, pin))
     if answers.new and warehouse.exists and not warehouse.is_held:
         _keep(warehouse, answers.new)
 
 
-def _keep(warehouse: Warehouse, answers: list[dict[str, Any]]) -> None:
+def _keep(warehouse: WarehouseFile, answers: list[dict[str, Any]]) -> None:
     """One try: a file that is in use or read-only must not delay or fail a question."""
     try:
         with warehouse.resources.connect() as db:

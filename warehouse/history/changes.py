@@ -7,11 +7,11 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from ...queries.errors import InputError, WarehouseError
-from ..dates import When
-from ..progress import progress
-from ..session import Pin, Session, choice
-from ..vault import Warehouse
+from ...common.dates import When
+from ...common.errors import InputError, WarehouseError
+from ...common.progress import progress
+from ..storage.file import WarehouseFile
+from ..storage.session import Pin, Session, choice
 from .answers import Answers, answering
 from .lookup import require_groups
 
@@ -31,7 +31,7 @@ _EDITS_TOLD = 3
 
 
 def diff(
-    warehouse: Warehouse,
+    warehouse: WarehouseFile,
     before: When,
     after: When,
     *,
@@ -57,7 +57,7 @@ def diff(
         return (compare() if rows else answers.once(("diff", level), days, compare)).to_pandas()
 
 
-def diff_story(warehouse: Warehouse, before: When, after: When) -> list[str]:
+def diff_story(warehouse: WarehouseFile, before: When, after: When) -> list[str]:
     """What happened to the published annotations between two dates, in a few sentences."""
     with warehouse.read() as session:
         days = {"before": session.day_of(before), "after": session.day_of(after)}

@@ -8,7 +8,7 @@ from datetime import date
 
 import pyarrow as pa
 
-from ..session import Session
+from ..storage.session import Session
 
 DAYS_A_BATCH = 16
 

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
-from ...queries.errors import InputError, WarehouseError, suggest
-from ..session import Pin, Session, choice
-from ..vault import Warehouse
+from ...common.errors import InputError, WarehouseError, suggest
+from ..storage.file import WarehouseFile
+from ..storage.session import Pin, Session, choice
 from .answers import answering
 from .coverage_batches import count_days
 from .votes import suggest_other_vote
@@ -20,7 +20,7 @@ _DOMAIN = ["domain", "superkingdom"]  # NCBI renamed this rank in 2025.
 
 
 def coverage(
-    warehouse: Warehouse,
+    warehouse: WarehouseFile,
     by: str | None = None,
     *,
     clade: int | str | None = None,
@@ -37,7 +37,7 @@ def coverage(
 
 
 def coverage_table(
-    warehouse: Warehouse, pin: Pin, by: str | None, clade: int | str | None, rank: str | None
+    warehouse: WarehouseFile, pin: Pin, by: str | None, clade: int | str | None, rank: str | None
 ) -> pa.Table:
     split = _split(by or ("clade" if rank else ""))
     if rank and split != "clade":

@@ -3,8 +3,8 @@
 import logging
 from datetime import date
 
-from ...queries.errors import InputError, WarehouseError, listing, suggest
-from ..session import Session
+from ...common.errors import InputError, WarehouseError, listing, suggest
+from ..storage.session import Session
 
 log = logging.getLogger("phylovault")
 

@@ -11,10 +11,10 @@ from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ...common.errors import InputError, suggest
 from ...queries import sql_names, sql_text
-from ...queries.errors import InputError, suggest
-from ..session import Pin
-from ..vault import Warehouse
+from ..storage.file import WarehouseFile
+from ..storage.session import Pin
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -95,7 +95,10 @@ def library() -> "pd.DataFrame":
 
 
 def run_query(
-    warehouse: Warehouse, name: str | Path, params: Mapping[str, Any] | None = None, **options: Any
+    warehouse: WarehouseFile,
+    name: str | Path,
+    params: Mapping[str, Any] | None = None,
+    **options: Any,
 ) -> "pd.DataFrame":
     """Run a packaged query, or a file. `options` are the fields of `Pin`."""
     query = named_query(name)

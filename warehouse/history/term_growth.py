@@ -7,16 +7,16 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from ...queries.errors import InputError
-from ..session import Pin
-from ..vault import Warehouse
+from ...common.errors import InputError
+from ..storage.file import WarehouseFile
+from ..storage.session import Pin
 from .answers import Answers, answering
 from .lookup import label_term, require_groups
 from .votes import suggest_other_vote
 
 
 def term_counts(
-    warehouse: Warehouse, terms: str | Sequence[str] = (), **options: Any
+    warehouse: WarehouseFile, terms: str | Sequence[str] = (), **options: Any
 ) -> pd.DataFrame:
     """One row per release and term: the groups that have it. `terms` are ids or names."""
     with answering(warehouse, Pin(**options)) as answers:
@@ -26,7 +26,7 @@ def term_counts(
 
 
 def trainable(
-    warehouse: Warehouse, *, min_groups: int = 50, just_short: int | None = None, **options: Any
+    warehouse: WarehouseFile, *, min_groups: int = 50, just_short: int | None = None, **options: Any
 ) -> pd.DataFrame:
     """One row per term that has reached `min_groups`, with the release in which it first did.
 

@@ -3,17 +3,17 @@
 import re
 from typing import TYPE_CHECKING
 
-from ...queries.errors import InputError
-from ..connection import Relation
-from ..session import Session
-from ..vault import Warehouse
+from ...common.errors import InputError
+from ..storage.connection import Relation
+from ..storage.file import WarehouseFile
+from ..storage.session import Session
 from .lookup import known_term
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def timeline(warehouse: Warehouse, subject: str) -> "pd.DataFrame":
+def timeline(warehouse: WarehouseFile, subject: str) -> "pd.DataFrame":
     """A protein's annotations with their intervals, or the events in the life of a term.
 
     `subject` is a protein's id or symbol, or a term's id or name.

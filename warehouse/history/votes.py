@@ -3,9 +3,9 @@
 import logging
 from typing import TYPE_CHECKING, Any
 
-from ..connection import Relation
-from ..session import Pin, Session
-from ..vault import Warehouse
+from ..storage.connection import Relation
+from ..storage.file import WarehouseFile
+from ..storage.session import Pin, Session
 from .lookup import find_group, go_id, label_term, require_groups
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 log = logging.getLogger("phylovault")
 
 
-def why(warehouse: Warehouse, group: str | int, term: str, **options: Any) -> "pd.DataFrame":
+def why(warehouse: WarehouseFile, group: str | int, term: str, **options: Any) -> "pd.DataFrame":
     """One row per member and annotation that bears on the term, or per member without one.
 
     `votes`, `voters` and `has_term` repeat the outcome, and `attrs["verdict"]` words it.
@@ -45,7 +45,7 @@ def why_in(session: Session, group: str | int, term: str) -> tuple[str, Relation
     return verdict, session.db.table("findings")
 
 
-def term_groups(warehouse: Warehouse, term: str, **options: Any) -> "pd.DataFrame":
+def term_groups(warehouse: WarehouseFile, term: str, **options: Any) -> "pd.DataFrame":
     """One row per group that has a term. It reads only the annotations that bear on the term."""
     with warehouse.read(Pin(**options)) as session:
         return term_groups_in(session, term).df()
@@ -68,7 +68,7 @@ def suggest_other_vote(vote: str) -> None:
         log.warning("few groups pass the vote; if few members are annotated, try --vote annotated")
 
 
-def conflicts(warehouse: Warehouse, **options: Any) -> "pd.DataFrame":
+def conflicts(warehouse: WarehouseFile, **options: Any) -> "pd.DataFrame":
     """One row per pair of a NOT annotation and a positive one that it cancels."""
     with warehouse.read(Pin(**options)) as session:
         return session.frame("history/conflicts")

@@ -9,10 +9,10 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ...common.errors import QueryError, WarehouseError, listing
+from ...common.progress import progress
 from ...queries import identifier
-from ...queries.errors import QueryError, WarehouseError, listing
-from ..progress import progress
-from ..session import Session, user_errors
+from ..storage.session import Session, user_errors
 from .snapshot import Snapshot, parents_of
 from .spec import SnapshotSpec
 

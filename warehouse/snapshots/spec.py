@@ -6,8 +6,8 @@ from datetime import date
 from pathlib import Path
 from typing import Any, Self
 
-from ...queries.errors import InputError, suggest
-from ..session import Pin
+from ...common.errors import InputError, suggest
+from ..storage.session import Pin
 
 MOST_TOML_BYTES = 2**22
 

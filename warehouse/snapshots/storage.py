@@ -9,12 +9,12 @@ import pandas as pd
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from ...queries.errors import InputError, WarehouseError, listing, suggest
-from ..dates import now
-from ..pending import keyed
+from ...common.dates import now
+from ...common.errors import InputError, WarehouseError, listing, suggest
 from ..runs import delete_runs
-from ..session import Session
-from ..vault import Warehouse
+from ..storage.file import WarehouseFile
+from ..storage.pending import keyed
+from ..storage.session import Session
 from .snapshot import Snapshot, parents_of
 from .spec import SnapshotSpec
 
@@ -24,7 +24,7 @@ _TABLES = ("snapshots", "snapshot_groups", "snapshot_genomes", "snapshot_terms",
 
 
 def store_snapshot(
-    warehouse: Warehouse, name: str, snapshot: Snapshot, *, replace: bool = False
+    warehouse: WarehouseFile, name: str, snapshot: Snapshot, *, replace: bool = False
 ) -> None:
     """Storing the same content under the same name again does nothing."""
     if not name.strip():
@@ -115,7 +115,7 @@ def read_snapshot(session: Session, name: str) -> Snapshot:
     return snapshot
 
 
-def drop_snapshot(warehouse: Warehouse, name: str, *, with_runs: bool = False) -> None:
+def drop_snapshot(warehouse: WarehouseFile, name: str, *, with_runs: bool = False) -> None:
     with warehouse.write() as session:
         require_snapshot(session, name)
         if not with_runs:

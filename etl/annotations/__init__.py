@@ -1,0 +1,1 @@
+"""Read releases of protein annotations."""

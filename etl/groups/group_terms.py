@@ -1,0 +1,160 @@
+"""Load GO terms that are given for groups directly: tables, and mappings like pfam2go."""
+
+import logging
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import pyarrow as pa
+
+from ...common.dates import Day
+from ...common.errors import InputError, listing
+from ...queries import sql_text
+from ...warehouse import Warehouse
+from ...warehouse.ingest.loading import Load, Loaded, load_release
+from ..files import AnyPath, existing_file, numbered_lines, says_simulated, truncated
+from ..tables import GROUP_NAMES, TERM_NAMES, TOP_LINES, Row, Table, is_missing, is_named
+
+log = logging.getLogger("phylovault")
+
+_COLUMNS = {"group": (*GROUP_NAMES, "query", "gene", "id"), "term": TERM_NAMES}
+_GO_ID = re.compile(r"(?<![a-z])GO[:_](\d+\w*)", re.IGNORECASE)
+# Pfam:PF00001 7tm_1 > GO:G protein-coupled receptor activity ; GO:0004930
+_MAPPING = re.compile(r"\s*(?:[^\s:]+:)?(\S+)\s[^\t]*?> GO:[^\t]*;\s*(GO:\w+)\s*")
+_ROWS_A_BATCH = 200_000
+
+# A row's group, and the numbers of its terms.
+Given = tuple[str, list[int]]
+
+
+def load_group_terms(
+    warehouse: Warehouse,
+    path: AnyPath,
+    *,
+    date: Day,
+    replace: bool = False,
+    skip_bad_rows: bool = False,
+) -> Loaded:
+    """Load terms for the groups of the release in force on `date`, be it loaded yet or not."""
+    file = existing_file(path)
+
+    def fill(load: Load) -> None:
+        load.simulated = says_simulated(file)
+        rows = _mapping_rows(load, file) if _is_mapping(file) else _table_rows(load, Table(file))
+        load.db.execute("create temp table staged_terms (group_id varchar, terms integer[])")
+        while batch := list(islice(rows, _ROWS_A_BATCH)):
+            groups, terms = zip(*batch, strict=True)
+            load.session.offer(batch=pa.table({"group_id": groups, "terms": terms}))
+            load.db.execute("insert into staged_terms from batch")
+        load.kept, load.duplicate = load.session.rows("groups/given_counts")[0]
+        load.check_rows([file], skip_bad_rows)
+        if not load.kept:
+            raise InputError(f"{file} gives no group a GO id. Nothing was loaded.")
+        load.set_rows("given_terms", sql_text("groups/given_terms"))
+        _tell_share(load, file)
+
+    return load_release(
+        warehouse, "group-terms", date, [file], fill, replace=replace, skip_bad_rows=skip_bad_rows
+    )
+
+
+def _is_mapping(file: Path) -> bool:
+    top = islice(numbered_lines(file, quiet=True), TOP_LINES)
+    return any("> GO:" in text and _MAPPING.fullmatch(text[:2000]) for _, text in top)
+
+
+def _mapping_rows(load: Load, file: Path) -> Iterator[Given]:
+    fault = None
+    for line, text in numbered_lines(file):
+        if not text.strip() or text.startswith("!"):
+            continue
+        load.read += 1
+        found = _MAPPING.fullmatch(text[:2000])
+        if found and (terms := _terms(found[2])):
+            yield found[1], terms
+        else:
+            fault = Row(line, [text])
+            load.reject(file, line, "expected `DB:id name > GO:name ; GO:id`", text)
+    if fault and Table(file).breaks_off_in(fault):
+        raise truncated(file)
+
+
+def _table_rows(load: Load, table: Table) -> Iterator[Given]:
+    group_column, term_columns, rows = _layout(table)
+    for row in rows:
+        load.read += 1
+        group = row.cell(group_column)
+        cells = [row.cell(at) for at in term_columns] or [
+            cell for at, cell in enumerate(row.cells) if at != group_column
+        ]
+        text = " ".join(cell for cell in cells if not is_missing(cell))
+        if not text and (len(row.cells) > 1 or not table.breaks_off_in(row)):
+            load.filtered += 1
+        elif not (terms := _terms(text)):
+            if table.breaks_off_in(row) and re.search(r"(^|\W)(GO?:?\d{0,6})?$", text):
+                raise truncated(table.path)
+            table.reject(load, row, f"expected GO ids such as GO:0006412, found {text[:40]!r}")
+        elif not group:
+            table.reject(load, row, "the group is missing")
+        else:
+            yield group, terms
+
+
+def _layout(table: Table) -> tuple[int, list[int], Iterator[Row]]:
+    """The group's column, the terms' columns (none stands for all others) and the data rows."""
+    if header := table.header(_COLUMNS, "group", "term"):
+        names = header.row.cells
+        columns = [at for at, name in enumerate(names) if is_named(name, TERM_NAMES)]
+        # Terms may run on into columns without a name.
+        overflows = not any(names[columns[-1] + 1 :]) and len(header.row.filled) == 2
+        has_ids = any(_GO_ID.search(row.cell(at)) for row in table.top for at in columns)
+        chosen = columns if has_ids and not overflows else []
+        return header.columns["group"], chosen, table.rows(header.row)
+    table.refuse_sideways(_COLUMNS)
+    first = next((row for row in table.top if any(map(_GO_ID.search, row.cells))), None)
+    others = [at for at, cell in enumerate(first.cells if first else []) if not _GO_ID.search(cell)]
+    if not first or not others:
+        raise InputError(
+            f"{table.path} line {(first or table.top[0]).line}: expected a group and its GO ids. "
+            "Give each group a row, under the header `group` and `term`."
+        )
+    below = [row for row in table.top if row.line > first.line]
+    if below and all(set(row.filled[1:]) in ({"0"}, {"1"}, {"0", "1"}) for row in below):
+        raise InputError(
+            f"{table.path} has a column for each term. Give each group a row with its GO ids, "
+            "under the header `group` and `term`."
+        )
+    start = next(
+        row.line
+        for row in table.top
+        if row is first or (len(row.cells) == 2 and row.cells[1] and is_missing(row.cells[1]))
+    )
+    return others[0], [], table.rows(start=start)
+
+
+def _terms(text: str) -> list[int]:
+    """The numbers of the GO ids in a text; none if any of them is malformed."""
+    numbers = _GO_ID.findall(text)
+    if all(len(number) == 7 and number.isdecimal() for number in numbers):
+        return sorted(set(map(int, numbers)))
+    return []
+
+
+def _tell_share(load: Load, file: Path) -> None:
+    release, named, joined, theirs, ours = load.session.rows("groups/given_share")[0]
+    if release is None:
+        log.info("no groups are loaded yet; these terms will apply once they are")
+    elif joined:
+        log.info(
+            "%s of the %s groups in %s (%.1f%%) are in the groups release of %s",
+            *(f"{joined:,}", f"{named:,}", file.name, 100 * joined / named, release),
+        )
+    else:
+        problem = (
+            f"the ids in {file} join nothing: it names groups such as {listing(theirs)}, "
+            f"and the groups release of {release} has {listing(ours or ['none'])}."
+        )
+        if release == load.date:
+            raise InputError(f"{problem} Nothing was loaded. Use that release's ids.")
+        log.warning("%s They apply once their own groups are loaded for %s.", problem, load.date)

@@ -1,0 +1,1 @@
+"""Metrics, their intervals, cross-validation and calibration."""

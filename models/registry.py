@@ -1,0 +1,42 @@
+"""Models by name: building them, and restoring them from stored arrays."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from .base import TermScorer
+from .ensemble.estimator import StackedEnsemble
+from .forest.estimator import HierarchicalForest
+
+MODELS = {model.kind: model for model in (HierarchicalForest, StackedEnsemble)}
+
+
+def make_model(
+    kind: str,
+    *,
+    trees: int = 500,
+    term_weights: Any = None,
+    edges: Any = None,
+    seed: int | None = None,
+    threads: int | None = None,
+) -> TermScorer:
+    """An unfitted model: "forest", the paper's, or "best", which also needs the `edges`."""
+    model = _model_class(kind)(trees, term_weights=term_weights, random_state=seed, n_jobs=threads)
+    return model.set_params(edges=edges) if isinstance(model, StackedEnsemble) else model
+
+
+def restore_model(
+    kind: str, arrays: Mapping[str, np.ndarray], X: Any, Y: Any, *, threads: int | None = None
+) -> TermScorer:
+    """A model that predicts as the one did that gave `to_arrays()` after `fit(X, Y)`.
+
+    It has no `oob_scores_`: store those beside the arrays.
+    """
+    return _model_class(kind).from_arrays(arrays, X, Y).set_params(n_jobs=threads)
+
+
+def _model_class(kind: str) -> type[HierarchicalForest | StackedEnsemble]:
+    if kind not in MODELS:
+        raise ValueError(f"There is no model {kind!r}. Choose {' or '.join(MODELS)}.")
+    return MODELS[kind]

@@ -1,2 +1,0 @@
--- One row: the tool or database that made the groups.
-select max(origin) from releases where source = 'groups'

@@ -1,2 +1,0 @@
--- The stored answer with this key, if there is one.
-select answer from store.answers where key = $key

@@ -1,2 +1,0 @@
--- Store one answer.
-insert into store.answers values ($key, $definitions, $loads, $answer)

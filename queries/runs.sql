@@ -1,0 +1,128 @@
+-- Runs and their predictions.
+
+-- name: arrays
+-- One row per part of a run's arrays.
+select name, data from store.run_arrays where run = $run order by name, part
+
+-- name: find
+-- At most one row: the run of this name, else the newest that the name stands for.
+from runs
+where $name in (run, snapshot, 'latest')
+order by run = $name desc, created_at desc
+limit 1
+
+-- name: followed_labels
+-- One row per group of the release $origin and term of $terms that the group has at the pinned date.
+-- In another release, a group is the one with which it shares most proteins.
+with followed as (
+    select group_no as from_group_no, group_no as to_group_no
+    from _groups_at(_pinned_day())
+    where _groups_release(_pinned_day()) = $origin
+    union all
+    select from_group_no, arg_max(to_group_no, (shared, -to_group_no))
+    from _group_links($origin, _groups_release(_pinned_day()))
+    where _groups_release(_pinned_day()) <> $origin and to_group_no is not null
+    group by from_group_no
+),
+asked as (
+    select position - 1 as position, successor_no as term_no
+    from (select _term_no(term) as term_no, position from unnest($terms) with ordinality t(term, position))
+    join _successors_at(_pinned_day()) using (term_no)
+)
+select distinct origin.group_id, asked.position
+from _labels_at(_pinned_day()) labels
+join asked using (term_no)
+join followed on followed.to_group_no = labels.group_no
+join store.groups origin on origin.group_no = followed.from_group_no and origin.release = $origin
+
+-- name: lineages
+-- One row per named clade and genome of a snapshot that it holds.
+with recursive tree as materialized (from taxa),
+lineage(position, taxon) as (
+    select position, coalesce(successor, taxon)
+    from store.snapshot_genomes
+    left join merged_taxa using (taxon)
+    where snapshot = $snapshot
+    union
+    select position, parent from lineage join tree using (taxon)
+)
+select coalesce(name, taxon::varchar) || ' (' || rank || ')' as clade, list(position order by position)
+from lineage
+join tree using (taxon)
+where rank in ('superkingdom', 'domain', 'phylum', 'class', 'order', 'family')
+group by taxon, name, rank
+having count(*) > 1
+order by clade
+
+-- name: list
+-- One row per run, in brief.
+select
+    run, snapshot, model, trees, seed, folds, n_groups, n_genomes, n_terms, mean_auprc,
+    pooled_auprc, mean_prevalence, simulated
+from runs
+join (select snapshot, simulated from snapshots) using (snapshot)
+order by created_at
+
+-- name: predicted_gaf
+-- One GAF 2.2 line per predicted term and member protein, unless the protein has it or NOT it.
+-- A member goes by the accessions that the annotation release holds, else by its first, else by its id.
+with members as (
+    select group_no, group_id, seat, member, genome, taxon
+    from _members_at(_pinned_day())
+    join _groups_at(_pinned_day()) using (group_no)
+    left join _genomes_at(_pinned_day()) using (genome_no)
+    where group_id in (select group_id from predicted)
+),
+named as (
+    select group_id, member, taxon, protein_key, _protein_name(protein_key) as accession, symbol, name
+    from members
+    left join (select distinct group_no, seat, protein_key from _member_proteins_at(_pinned_day()))
+        using (group_no, seat)
+    left join _proteins_at(_pinned_day()) using (protein_key)
+    qualify protein is not null
+        or row_number() over (partition by group_no, seat order by protein is null, protein_key desc) = 1
+),
+own_taxa as (
+    select protein_key, max(taxon) as own_taxon
+    from _facts_at(_pinned_day())
+    where taxon <> 0 and protein_key in (select protein_key from named)
+    group by protein_key
+),
+settled as (
+    select protein_key, term_no from _denied_at(_pinned_day())
+    union all
+    select protein_key, label_no
+    from (from _positive_at(_pinned_day()) semi join named using (protein_key))
+    join _implied_at(_pinned_day()) using (term_no)
+),
+fields as (
+    select distinct
+        case
+            when accession is null then 'phylovault'
+            when ':' in accession then split_part(accession, ':', 1)
+            else 'UniProtKB'
+        end as db,
+        regexp_replace(coalesce(accession, ':' || member), '^[^:]*:', '') as id,
+        coalesce(symbol, accession, member) as symbol,
+        case aspect
+            when 'F' then 'enables'
+            when 'P' then 'involved_in'
+            else if(term in (select term from term_ancestors where ancestor = 'GO:0032991') or term = 'GO:0032991', 'part_of', 'located_in')
+        end as relation,
+        term, group_id, aspect, named.name, coalesce(own_taxon, if(taxon > 0, taxon, 1)) as taxon
+    from predicted
+    join named using (group_id)
+    left join own_taxa using (protein_key)
+    where not exists (
+        from settled s where s.protein_key = named.protein_key and s.term_no = _term_no(predicted.term)
+    )
+)
+select array_to_string([
+    regexp_replace(coalesce(field, ''), '[\t\r\n]', ' ', 'g')
+    for field in [
+        db, id, symbol, relation, term, 'phylovault:' || $run, 'IEA', 'phylovault:' || group_id,
+        aspect, name, '', 'protein', 'taxon:' || taxon, strftime($day, '%Y%m%d'), 'phylovault', '', ''
+    ]
+], chr(9))
+from fields
+order by db, id, term, group_id

@@ -1,2 +1,0 @@
--- One row: all about one snapshot.
-from snapshots where snapshot = $name

@@ -1,2 +1,0 @@
--- One row per genome of the pinned groups release.
-select genome, first_released from genomes order by genome

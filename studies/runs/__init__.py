@@ -1,0 +1,1 @@
+"""Train a model on a snapshot, then predict, explain and evaluate."""

@@ -1,0 +1,1 @@
+"""Writing releases: the row accounting and the intervals."""

@@ -1,0 +1,181 @@
+"""Merge an annotation release into the history, one range of proteins at a time.
+
+Rows wait on disk as integers, so memory stays bounded whatever the release's size and order.
+"""
+
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import pairwise
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from ...common.progress import progress
+from ...queries import sql_text
+from ..storage.connection import spare_memory_of
+from .fact_matching import ALONE, REPEATED, match
+from .loading import Load
+from .protein_keys import protein_keys
+from .sorted_runs import ROWS_PER_BLOCK, SortedRuns
+
+ROWS_PER_RANGE = 2**23  # staged and stored together
+_BYTES_PER_ROW = 180
+
+Numbers = NDArray[np.int32]
+
+_FACT = {
+    "protein_key": pa.int64(),
+    "term_no": pa.int32(),
+    "support_no": pa.int32(),
+    "taxon": pa.int32(),
+}
+_PROTEIN = {"protein_key": pa.int64()} | dict.fromkeys(
+    ["protein", "symbol", "name", "object_type"], pa.large_string()
+)
+
+
+class _Comparison(NamedTuple):
+    """One range's staged annotations, against the stored ones."""
+
+    changes: pa.Table  # as in `load/changes`
+    dated: pa.Table  # the staged rows that have a GAF date
+    supports: Numbers  # of each distinct staged row
+    taxa: Numbers  # likewise
+    n_staged: int
+    fingerprint: int
+
+
+class AnnotationStage:
+    """Takes a release's rows in batches, then merges them.
+
+    A second thread does what needs no database, while this one reads on or runs SQL.
+    """
+
+    def __init__(self, load: Load) -> None:
+        self._load, self._session, self._db = load, load.session, load.db
+        self._facts = SortedRuns(load.scratch / "facts", pa.schema(_FACT | {"date": pa.int32()}))
+        self._proteins = SortedRuns(load.scratch / "proteins", pa.schema(_PROTEIN))
+        self._supports_staged = 0
+        self._isoforms: list[pa.Table] = []
+        self._worker = ThreadPoolExecutor(1)
+        self._written: Future[None] = self._worker.submit(lambda: None)
+        self._session.run("load/stage_annotations")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._worker.shutdown()
+
+    def add_rows(
+        self,
+        subjects: pa.Table,
+        subject: Numbers,
+        term_no: Numbers,
+        support: Numbers,
+        taxon: Numbers,
+        date: Numbers,
+    ) -> None:
+        """`subject` numbers a row of `subjects`, and `support` one of the next `add_supports`."""
+        keys, first_support = (
+            protein_keys(self._session, subjects["protein"]),
+            self._supports_staged,
+        )
+
+        def write() -> None:
+            self._proteins.add(subjects.add_column(0, "protein_key", [keys]))
+            columns = [keys[subject], term_no, support + first_support, taxon, date]
+            self._facts.add(pa.table(columns, [*_FACT, "date"]))
+
+        self._written.result()
+        self._written = self._worker.submit(write)
+
+    def add_supports(self, supports: pa.Table) -> None:
+        numbers = np.arange(len(supports)) + self._supports_staged
+        self._supports_staged += len(supports)
+        self._session.offer(raw_supports=supports.append_column("staged_no", [numbers]))
+        self._session.run("load/stage_supports")
+        isoforms = self._session.arrow("load/isoforms")
+        keys = [protein_keys(self._session, names) for names in isoforms.columns]
+        self._isoforms.append(pa.table(keys, ["isoform_key", "entry_key"]))
+        self._db.unregister("raw_supports")
+
+    def merge(self, terms: NDArray[np.intp], aspects: NDArray[np.uint8]) -> None:
+        """`terms` are the GO numbers that the rows cite, and `aspects` their letters."""
+        load = self._load
+        self._session.run("load/new_supports")
+        support_nos = self._session.arrow("load/support_numbers")["support_no"].to_numpy()
+        uses = np.zeros(support_nos.max(initial=-1) + 1, np.int64)
+        fingerprint = 0
+        self._written.result()
+        ranges = list(self._ranges())
+        with progress("Merging into the history", len(ranges)) as advance:
+            for low, high in ranges:
+                found = self._merge_range(low, high, support_nos)
+                load.kept += len(found.supports)
+                load.duplicate += found.n_staged - len(found.supports)
+                np.add.at(uses, found.supports, 1)
+                fingerprint += found.fingerprint
+                advance(1)
+        used = np.flatnonzero(uses)
+        self._session.offer(
+            staged_terms=pa.table({"term_no": terms, "aspect": aspects}),
+            support_uses=pa.table({"support_no": used, "annotations": uses[used]}),
+            staged_isoforms=pa.concat_tables(self._isoforms),
+        )
+        load.set_state("isoforms", "select distinct * from staged_isoforms")
+        load.set_state("cited_terms", sql_text("load/cited_terms"))
+        load.set_rows("annotation_counts", sql_text("load/annotation_counts"))
+        load.fingerprint = f"{load.kept}:{fingerprint % 2**64:x}"
+
+    def _ranges(self) -> Iterator[tuple[int, int]]:
+        stored = self._session.arrow("load/sample_keys", every=ROWS_PER_BLOCK)["protein_key"]
+        sample = np.sort(np.concatenate([stored.to_numpy(), *self._facts.first_keys]))
+        rows = min(ROWS_PER_RANGE, spare_memory_of(self._db) // _BYTES_PER_ROW)
+        step = max(rows // ROWS_PER_BLOCK, 1)
+        for low, above in pairwise([-(2**62), *np.unique(sample[step::step]).tolist(), 2**63 - 1]):
+            yield low, above - 1
+
+    def _merge_range(self, low: int, high: int, support_nos: Numbers) -> _Comparison:
+        load, within = self._load, f"protein_key between {low} and {high}"
+        stored = self._db.sql(sql_text("load/stored_annotations").format(within=within))
+        comparing = self._worker.submit(
+            _compare, self._facts.between(low, high), stored.to_arrow_table(), support_nos
+        )
+        self._session.offer(staged_proteins=self._proteins.between(low, high))
+        self._db.execute(sql_text("load/unsettled_proteins").format(within=within))
+        unsettled = f"{within} and protein_key in (from unsettled_proteins)"
+        load.set_state("proteins", sql_text("load/proteins"), unsettled)
+
+        found = comparing.result()
+        self._session.offer(staged_dates=found.dated, staged_taxa=pa.table({"taxon": found.taxa}))
+        self._session.run("load/count_taxa")
+        load.set_state("annotation_dates", sql_text("load/annotation_dates"), within)
+        self._session.offer(changes=found.changes)
+        load.apply_changes("annotations", within)
+        self._db.unregister("changes")
+        return found
+
+
+def _compare(staged: pa.Table, stored: pa.Table, support_nos: Numbers) -> _Comparison:
+    staged = staged.set_column(2, "support_no", [support_nos[staged["support_no"].to_numpy()]])
+    both = pa.concat_tables([staged.select(list(_FACT)), stored], promote_options="default")
+    # Always new, writable arrays, so that the kernel is compiled for one signature only.
+    columns: list[Any] = [
+        np.concatenate([np.zeros(0, kind.to_pandas_dtype()), *both[name].chunks])
+        for name, kind in _FACT.items()
+    ]
+    protein, term, support, taxon = columns
+    order = np.argsort(protein, kind="stable")
+    fates, fingerprint = match(protein, term, support, taxon, order, len(staged))
+    distinct = fates[: len(staged)] != REPEATED
+    return _Comparison(
+        changes=both.filter(fates == ALONE).combine_chunks(),
+        dated=staged.filter(staged["date"].to_numpy() > 0).combine_chunks(),
+        supports=support[: len(staged)][distinct],
+        taxa=taxon[: len(staged)][distinct],
+        n_staged=len(staged),
+        fingerprint=int(fingerprint),
+    )

@@ -1,0 +1,62 @@
+"""The fast twin of `load/changes`, for annotations: match staged rows with stored ones."""
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+ALONE, MATCHED, REPEATED = range(3)
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+
+
+@numba.njit(cache=True, nogil=True)
+def match(
+    protein: NDArray[np.int64],
+    term: NDArray[np.int32],
+    support: NDArray[np.int32],
+    taxon: NDArray[np.int32],
+    order: NDArray[np.int64],
+    n_staged: int,
+) -> tuple[NDArray[np.uint8], np.uint64]:
+    """Each row's fate, and a fingerprint of the distinct staged rows that ignores their order.
+
+    The first `n_staged` rows are staged, the rest stored. `order` sorts all stably by protein, so
+    that each protein's rows are matched in a table of their own, small enough to stay in cache.
+    """
+    fates = np.zeros(len(order), np.uint8)
+    table = np.empty(64, np.int64)
+    fingerprint = np.uint64(0)
+    start = 0
+    while start < len(order):
+        stop = start + 1
+        while stop < len(order) and protein[order[stop]] == protein[order[start]]:
+            stop += 1
+        size = 32
+        while size < 2 * (stop - start):
+            size *= 2
+        if size > len(table):
+            table = np.empty(size, np.int64)
+        for slot in range(size):
+            table[slot] = -1
+        for position in range(start, stop):
+            row = order[position]
+            mixed = np.uint64(protein[row]) * _MIX
+            fact = (term[row], support[row], taxon[row])
+            for part in fact:
+                mixed = (mixed ^ (mixed >> np.uint64(29)) ^ np.uint64(part)) * _MIX
+            slot = np.int64(mixed >> np.uint64(32)) & (size - 1)
+            twin = table[slot]
+            while twin >= 0:
+                if fact == (term[twin], support[twin], taxon[twin]):
+                    break
+                slot = (slot + 1) & (size - 1)
+                twin = table[slot]
+            if row >= n_staged:
+                if twin >= 0:
+                    fates[row] = fates[twin] = MATCHED
+            elif twin >= 0:
+                fates[row] = REPEATED
+            else:
+                table[slot] = row
+                fingerprint += mixed ^ (mixed >> np.uint64(29))
+        start = stop
+    return fates, fingerprint

@@ -1,0 +1,1 @@
+"""The DuckDB file: connections, sessions, formats and waiting results."""

@@ -1,0 +1,249 @@
+"""A connection to the warehouse, pinned to a day and to the labelling options."""
+
+import logging
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+from ...common.dates import When, parse_day
+from ...common.errors import InputError, QueryError, WarehouseError, listing, suggest
+from ...queries import literal, sql_text
+from .connection import Connection, Relation
+from .narrowing import narrowed_group_terms
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
+
+log = logging.getLogger("phylovault")
+
+EVIDENCE_SETS = ("paper", "experimental", "curated", "all")
+VOTE_RULES = ("members", "annotated")
+PROFILES = ("members", "orthologs", "homologs")
+LATEST = date.max
+
+
+@dataclass(frozen=True)
+class Pin:
+    """What the relations show. `evidence` is a set's name, or a SQL condition on annotations."""
+
+    as_of: When | None = None
+    go_as_of: When | None = None
+    groups_as_of: When | None = None
+    evidence: str = "paper"
+    vote: str = "members"
+    profile: str | None = None
+
+
+def choice(option: str, value: str, known: tuple[str, ...]) -> str:
+    """One of an option's values, in any letter case."""
+    if value.lower() not in known:
+        raise InputError(f"unknown {option} {value!r}. {suggest(value, known)}")
+    return value.lower()
+
+
+class _Offer:
+    """Rows that can be withdrawn: DuckDB holds what is registered until its transaction ends."""
+
+    def __init__(self, table: "pa.Table") -> None:
+        self.schema = table.schema
+        self.batches = table.to_batches(2**17)  # DuckDB gives each batch to one thread.
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        import pyarrow as pa
+
+        reader = pa.RecordBatchReader.from_batches(self.schema, self.batches)
+        return reader.read_all().__arrow_c_stream__(requested_schema)
+
+
+class Session:
+    """Runs packaged statements, named by their path under `queries/`, and users' queries."""
+
+    def __init__(self, db: Connection) -> None:
+        self.db = db
+        self.day = LATEST
+        self._is_sealed = False
+        self._told: set[str] = set()
+        self._offered: dict[str, _Offer] = {}
+
+    def run(self, name: str, /, **params: Any) -> Connection:
+        return self.db.execute(sql_text(name), params)
+
+    def rows(self, name: str, /, **params: Any) -> list[tuple[Any, ...]]:
+        return self.run(name, **params).fetchall()
+
+    def value(self, name: str, /, **params: Any) -> Any:
+        return self.rows(name, **params)[0][0]
+
+    def frame(self, name: str, /, **params: Any) -> "pd.DataFrame":
+        return self.run(name, **params).df()
+
+    def relation(self, name: str, /, **params: Any) -> Relation:
+        """A result that can be written out without the time that importing pandas takes."""
+        return self.db.sql(sql_text(name), params=params or None)
+
+    def arrow(self, name: str, /, **params: Any) -> "pa.Table":
+        return self.relation(name, **params).to_arrow_table()
+
+    def offer(self, **tables: "pa.Table") -> None:
+        """Let SQL read Arrow tables by name, and free those that had the names before."""
+        for name, table in tables.items():
+            if name in self._offered:
+                self._offered[name].batches.clear()
+            self._offered[name] = _Offer(table)
+            self.db.register(name, self._offered[name])
+
+    def set(self, **variables: Any) -> None:
+        """Set variables, which SQL reads with `getvariable`."""
+        for name, value in variables.items():
+            self.db.execute(f"set variable {name} = ?", [value])
+
+    def get(self, variable: str) -> Any:
+        return self.db.execute("select getvariable(?)", [variable]).fetchall()[0][0]
+
+    def day_of(self, when: When | None) -> date:
+        """The day that a date or a year stands for; for None, a day after every release."""
+        if when is None:
+            return LATEST
+        text = str(when).strip()
+        if len(text) == 4 and text.isdecimal() and int(text) > 0:
+            return self.value("warehouse/year_start", year=int(text))
+        return parse_day(when if isinstance(when, date) else text)
+
+    def pin(self, pin: Pin) -> None:
+        self.day = self.day_of(pin.as_of)
+        self.set(
+            as_of=self.day,
+            go_as_of=None if pin.go_as_of is None else self.day_of(pin.go_as_of),
+            groups_as_of=None if pin.groups_as_of is None else self.day_of(pin.groups_as_of),
+            vote=choice("vote rule", pin.vote, VOTE_RULES),
+            profile=pin.profile and choice("profile", pin.profile, PROFILES),
+        )
+        self._pin_evidence(pin.evidence.strip())
+        if (pin.as_of, pin.go_as_of, pin.groups_as_of) != (None, None, None):
+            self._tell_stand_ins(self.day)
+        if pin.profile:
+            self._check_profile(pin.profile.lower())
+
+    def _pin_evidence(self, evidence: str) -> None:
+        self.db.execute("drop macro table if exists temp.main._evidence_at")
+        if evidence.isidentifier():
+            self.set(evidence=choice("evidence set", evidence, EVIDENCE_SETS))
+            return
+        if re.fullmatch(r"[A-Z]{2,3}([,;|+] ?[A-Z]{2,3})+", evidence):
+            codes = ", ".join(map(literal, re.findall("[A-Z]+", evidence)))
+            raise InputError(f'to list evidence codes, write --evidence "evidence in ({codes})".')
+        from ...queries.user_sql import condition
+
+        self.set(evidence=None)  # Only a named set has a value, which is how the SQL tells.
+        with user_errors("the evidence condition"):
+            macro = sql_text("warehouse/custom_evidence").format(condition=condition(evidence))
+            self.db.execute(macro)
+            self.db.execute("describe from _evidence_at(_pinned_day())").fetchall()
+
+    def keep_to_pinned_day(self) -> None:
+        """Speed up a session that asks about no other day. An evidence condition might."""
+        if self.get("evidence"):
+            self.run("history/only_pinned_day")
+
+    def _check_profile(self, profile: str) -> None:
+        widest = self.releases_in_force().get("groups", {}).get("profile")
+        if widest and PROFILES.index(profile) > PROFILES.index(widest):
+            raise WarehouseError(
+                f"the groups release allows {widest} profiles, not {profile}: "
+                "those need its pairs or HOGs to be loaded with it."
+            )
+
+    def releases_in_force(self, day: date | None = None) -> dict[str, dict[str, Any]]:
+        """By source: `date`, `stands_in`, `profile` and `simulated`."""
+        result = self.db.execute("from releases_in_force_at(?)", [day or self.day])
+        names = [column[0] for column in result.description]
+        return {row[0]: dict(zip(names[1:], row[1:], strict=True)) for row in result.fetchall()}
+
+    def _tell_stand_ins(self, day: date) -> None:
+        first = self.value("warehouse/first_annotations")
+        if first and day < first and "goa" not in self._told:
+            self._told.add("goa")
+            log.warning("no annotations are as early as %s; the first are of %s", day, first)
+        for source, release in self.releases_in_force(day).items():
+            if release["stands_in"] and source not in self._told:
+                self._told.add(source)
+                log.warning(
+                    "no %s release is that early, so the earliest (%s) stands in",
+                    source,
+                    release["date"],
+                )
+
+    def taxon(self, id_or_name: int | str) -> int:
+        """The current id of a taxon, in the pinned taxonomy."""
+        text = str(id_or_name).strip()
+        number = int(text) if text.isdecimal() and len(text) < 10 else None
+        found = self.rows("warehouse/find_taxon", text=text, id=number)
+        if len(found) == 1:
+            return found[0][0]
+        # Bacteria and Bacillus are also stick insects.
+        meant = [
+            row for row in found if self.value("warehouse/is_meant", taxon=row[0], rank=row[2])
+        ]
+        if len(meant) == 1:
+            if meant[0][2] not in ("superkingdom", "domain"):
+                log.warning("several taxa are named %s; %d holds genomes", text, meant[0][0])
+            return meant[0][0]
+        if found:
+            options = listing(f"{taxon} ({rank})" for taxon, _, rank in found)
+            raise InputError(f"several taxa are named {text!r}. Give one id: {options}.")
+        if "taxonomy" not in self.releases_in_force():
+            raise WarehouseError(f"finding taxon {text} needs a taxonomy. Run `load taxonomy`.")
+        names = [] if number else self.rows("warehouse/similar_taxa", text=text)
+        hint = suggest(text, [name for (name,) in names if name]) if names else "Check the id."
+        raise InputError(f"the taxonomy has no taxon {text!r}. {hint}")
+
+    def seal(self) -> None:
+        """Cut the session off from every file but the warehouse, for SQL from other people."""
+        self._is_sealed = True
+        self.db.execute("set enable_external_access = false")
+
+    def checked(self, query: str, params: Mapping[str, Any] | None = None) -> str:
+        """A user's query, ready to run: one statement, no writes, its time travel rewritten."""
+        from ...queries.user_sql import pinned_query
+
+        def day_of(version: str) -> date:
+            day = self.day_of(version)
+            self._tell_stand_ins(day)
+            return day
+
+        # A sealed session may be a study's, whose own shadows of the rules must stay in force.
+        narrow = None if self._is_sealed else partial(narrowed_group_terms, self)
+        text = pinned_query(
+            query, day_of, may_read_files=not self._is_sealed, params=params, narrow=narrow
+        )
+        # DuckDB's own parser has the last word. It reads a pivot as one MULTI statement.
+        with user_errors():
+            kinds = [statement.type.name for statement in self.db.extract_statements(text)]
+        if kinds not in (["SELECT"], ["MULTI"]):
+            raise QueryError("only one query is accepted here.")
+        return text
+
+    def sql(self, query: str, params: Mapping[str, Any] | None = None) -> "pd.DataFrame":
+        """Run a user's query, with `params` bound to its `$names`."""
+        with user_errors():
+            return self.db.execute(self.checked(query, params), params).df()
+
+
+@contextmanager
+def user_errors(place: str = "the query") -> Iterator[None]:
+    """Report DuckDB's complaints about a user's SQL as the user's mistake."""
+    try:
+        yield
+    except (duckdb.InterruptException, duckdb.OutOfMemoryException):
+        raise
+    except duckdb.PermissionException:
+        raise QueryError(f"{place} may read the warehouse, but not files.") from None
+    except duckdb.Error as error:
+        raise QueryError(f"{place} failed. {error}") from None
