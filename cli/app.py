@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from ..common.errors import PhylovaultError
-from . import export, history, library, load, model, query, report, snapshot, study, sync
+from . import demo, export, history, library, load, model, query, report, snapshot, study, sync
 from .options import Db, with_shared_options
 from .process import take_charge
 
@@ -74,7 +74,7 @@ class _Notices(logging.Formatter):
         return ("notice: " if record.levelno >= logging.WARNING else "") + record.getMessage()
 
 
-_add(app, model.demo, sync.sync, query.sql, query.schema, query.check)
+_add(app, demo.demo, sync.sync, query.sql, query.schema, query.check)
 _add(app, *history.COMMANDS, report.report)
 _add(app, model.train, model.predict, model.explain, model.evaluate)
 _group("export", export.HELP, *export.COMMANDS)
