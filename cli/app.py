@@ -9,7 +9,20 @@ from typing import Annotated, Any
 import typer
 
 from ..common.errors import PhylovaultError
-from . import demo, export, history, library, load, model, query, report, snapshot, study, sync
+from . import (
+    demo,
+    export,
+    history,
+    library,
+    load,
+    load_groups,
+    model,
+    query,
+    report,
+    snapshot,
+    study,
+    sync,
+)
 from .options import Db, with_shared_options
 from .process import take_charge
 
@@ -79,7 +92,7 @@ _add(app, *history.COMMANDS, report.report)
 _add(app, model.train, model.predict, model.explain, model.evaluate)
 _group("export", export.HELP, *export.COMMANDS)
 _group("library", library.library, *library.COMMANDS)
-_group("load", load.HELP, *load.COMMANDS)
+_group("load", load.HELP, *load.COMMANDS, *load_groups.COMMANDS)
 _group("releases", load.releases, load.drop)
 _group("runs", model.runs, model.drop)
 _group("snapshot", snapshot.HELP, *snapshot.COMMANDS)

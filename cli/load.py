@@ -77,80 +77,6 @@ def goa(
     _show(output, loaded)
 
 
-def oma(
-    folder: Annotated[Path, Argument(help="An OMA release, or OMA standalone's output.")],
-    date: Annotated[str, text_option("DATE", "The release's date, or its name: Dec2012.")],
-    warehouse: "Warehouse",
-    output: Output,
-    replace: Replace = False,
-    skip_bad_rows: SkipBadRows = False,
-) -> None:
-    """Load an OMA release: groups, species, accessions, and any pairs and HOGs.
-
-    Example: phylovault load oma All.Dec2012 --date Dec2012
-    """
-    loaded = etl.load_oma(
-        warehouse, folder, date=date, replace=replace, skip_bad_rows=skip_bad_rows
-    )
-    _show(output, loaded)
-
-
-def groups(
-    file: Annotated[Path, Argument(help="A group × genome table, OrthoXML, or a tool's output.")],
-    date: Date,
-    warehouse: "Warehouse",
-    output: Output,
-    genomes: Annotated[
-        Path | None, text_option("FILE", "A table of genome, taxon_id, name, first_released.")
-    ] = None,
-    accessions: Annotated[
-        Path | None, text_option("FILE", "A table of members and their UniProt accessions.")
-    ] = None,
-    pairs: Annotated[list[Path] | None, text_option("FILE", "Ortholog pairs; repeatable.")] = None,
-    paralogs: Annotated[
-        list[Path] | None, text_option("FILE", "Paralog pairs; repeatable.")
-    ] = None,
-    orthoxml: Annotated[Path | None, text_option("FILE", "The HOGs that go with a table.")] = None,
-    replace: Replace = False,
-    skip_bad_rows: SkipBadRows = False,
-) -> None:
-    """Load your own groups: a table, OrthoFinder, FastOMA, OMA standalone, Roary or Panaroo.
-
-    Example: phylovault load groups Orthogroups.tsv --date 2024-06-01
-    """
-    loaded = etl.load_groups(
-        warehouse,
-        file,
-        date=date,
-        genomes=genomes,
-        accessions=accessions,
-        pairs=pairs or (),
-        paralogs=paralogs or (),
-        orthoxml=orthoxml,
-        replace=replace,
-        skip_bad_rows=skip_bad_rows,
-    )
-    _show(output, loaded)
-
-
-def group_terms(
-    file: Annotated[Path, Argument(help="A table of groups and GO ids, or a pfam2go mapping.")],
-    date: Date,
-    warehouse: "Warehouse",
-    output: Output,
-    replace: Replace = False,
-    skip_bad_rows: SkipBadRows = False,
-) -> None:
-    """Load terms for whole groups, which need no vote.
-
-    Example: phylovault load group-terms group-terms.tsv --date 2024-06-01
-    """
-    loaded = etl.load_group_terms(
-        warehouse, file, date=date, replace=replace, skip_bad_rows=skip_bad_rows
-    )
-    _show(output, loaded)
-
-
 def taxonomy(
     dump: Annotated[Path, Argument(help="NCBI's taxdmp, as a zip file or a folder.")],
     date: Date,
@@ -183,7 +109,7 @@ def accessions(
     _show(output, loaded)
 
 
-COMMANDS = (go, goa, oma, groups, group_terms, taxonomy, accessions)
+COMMANDS = (go, goa, taxonomy, accessions)
 
 
 def releases(context: Context, warehouse: "Warehouse", output: Output) -> None:
