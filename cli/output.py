@@ -72,7 +72,7 @@ class Output:
         from ..warehouse.storage.session import user_errors
 
         with self._writer() as write, warehouse.read(pin) as session, user_errors():
-            write(session.db, session.db.sql(session.checked(query, params), params=params or None))
+            write(session.db, session.db.sql(session.checked(query), params=params or None))
 
     def write_answer(
         self, warehouse: "Warehouse", ask: "Callable[[Session], Relation]", pin: "Pin | None" = None

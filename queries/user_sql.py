@@ -1,7 +1,7 @@
 """Check SQL that users write, and rewrite its time travel."""
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from datetime import date
 
 import sqlglot
@@ -38,21 +38,10 @@ _PURE_FUNCTIONS = {
 _READING_PREFIXES = ("read_", "duckdb_", "pragma_", "parquet_", "glob")
 
 
-Narrow = Callable[[date | None, dict[str, str]], str | None]
-
-
-def pinned_query(
-    text: str,
-    day_of: Callable[[str], date],
-    *,
-    may_read_files: bool,
-    params: Mapping[str, object] | None = None,
-    narrow: Narrow | None = None,
-) -> str:
+def pinned_query(text: str, day_of: Callable[[str], date], *, may_read_files: bool) -> str:
     """Accept one query, and turn each `at (version => …)` into a call of the relation's macro.
 
-    `day_of` gives the day that a year or a date stands for. `narrow` may give a query to stand in
-    for `group_terms` on a day, where the user wants only the rows with certain values.
+    `day_of` gives the day that a year or a date stands for.
     """
     tree = _parse(text)
     if not isinstance(tree, _QUERIES) or tree.find(*_WRITES):
@@ -60,23 +49,14 @@ def pinned_query(
             "only queries are accepted here, such as `select term from terms where …`."
         )
     _check_table_functions(tree, may_read_files)
-    is_rewritten = False
-    for table in list(tree.find_all(exp.Table)):
-        day = day_of(_version(table)) if table.args.get("when") else None
-        alias = table.args.get("alias") or exp.TableAlias(this=table.this)
-        wanted = _wanted_group_terms(table, params or {})
-        if narrow and wanted and (stand_in := narrow(day, wanted)):
-            table.replace(exp.Subquery(this=_parse(stand_in), alias=alias))
-        elif day:
-            argument = exp.cast(exp.Literal.string(day), "date")
-            table.set("this", exp.Anonymous(this=f"{table.name}_at", expressions=[argument]))
-            table.set("alias", alias)
-            table.set("when", None)
-        else:
-            continue
-        is_rewritten = True
+    dated = [table for table in tree.find_all(exp.Table) if table.args.get("when")]
+    for table in dated:
+        day = exp.cast(exp.Literal.string(day_of(_version(table))), "date")
+        table.set("alias", table.args.get("alias") or exp.TableAlias(this=table.this))
+        table.set("this", exp.Anonymous(this=f"{table.name}_at", expressions=[day]))
+        table.set("when", None)
     # If possible as typed, so that DuckDB's messages point into the user's own text.
-    return tree.sql(dialect="duckdb") if is_rewritten else text
+    return tree.sql(dialect="duckdb") if dated else text
 
 
 def condition(text: str) -> str:
@@ -144,32 +124,3 @@ def _version(table: exp.Table) -> str:
             "`at (version => 2013)` or `at (version => '2013-01-31')`."
         )
     return version.name
-
-
-def _wanted_group_terms(table: exp.Table, params: Mapping[str, object]) -> dict[str, str]:
-    """By column, the text that every row must have, in a plain `from group_terms … where`."""
-    select = table.parent_select
-    extras = {key for key, value in table.args.items() if value} - {"this", "alias", "when"}
-    if not (
-        table.name.lower() == "group_terms"
-        and isinstance(table.parent, exp.From)
-        and select is table.parent.parent
-        and select is not None
-        and not (extras or table.alias_column_names or select.args.get("sample"))
-        and all(cte.alias.lower() != "group_terms" for cte in table.root().find_all(exp.CTE))
-        and all(
-            join.side in ("", "LEFT") and join.method in ("", "NATURAL")
-            for join in select.args.get("joins") or ()
-        )
-        and (where := select.args.get("where"))
-    ):
-        return {}
-    wanted = {}
-    for test in where.this.flatten() if isinstance(where.this, exp.And) else [where.this]:
-        if isinstance(test, exp.EQ) and isinstance(column := test.this, exp.Column):
-            other = test.expression
-            value = other.name if other.is_string else None
-            value = params.get(other.name) if isinstance(other, exp.Placeholder) else value
-            if isinstance(value, str) and column.table in ("", table.alias_or_name):
-                wanted[column.name.lower()] = value
-    return wanted

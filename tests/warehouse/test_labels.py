@@ -7,7 +7,6 @@ import pytest
 from toy import ROOT, answer, go, load_go, load_goa, load_oma, protein, row, write_oma
 
 from phylovault import etl
-from phylovault.warehouse import Pin
 
 
 def test_a_not_row_reaches_descendants_and_never_ancestors(warehouse, cases):
@@ -125,7 +124,7 @@ def plain_group_terms(groups, protein_terms, vote):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_views_agree_with_a_plain_twin(warehouse, seed):
+def test_the_views_agree_with_a_plain_reference(warehouse, seed):
     chance = random.Random(seed)
     parents = {n: {chance.choice([ROOT, *range(1, n)]) for _ in range(2)} for n in range(1, 12)}
     codes = sorted(EVIDENCE_SETS["all"])
@@ -155,28 +154,3 @@ def test_the_views_agree_with_a_plain_twin(warehouse, seed):
             query = "select group_id, term, votes, voters from group_terms"
             found = answer(warehouse, query, evidence=evidence, vote=vote)
             assert found == set(plain_group_terms(groups, expected, vote))
-
-
-@pytest.mark.parametrize("vote", ["members", "annotated"])
-def test_asking_for_one_group_or_term_gives_what_the_whole_vote_would(warehouse, vote):
-    load_go(warehouse)
-    load_oma(warehouse, [{"TOYAA": [1, 2, None]}, {"TOYAA": [3, 4]}, {"TOYAA": [5]}])
-    rows = [row(1, 3), row(2, 2), row(3, 3), row(3, 1, qualifier="NOT"), row(4, 4), row(5, 3)]
-    load_goa(warehouse, rows, "2020-01-01")
-    load_goa(warehouse, rows[1:], "2021-01-01")
-    queries = [
-        "from group_terms {} where term = 'GO:9000002'",
-        "from group_terms {} where term = 'GO:9000009'",
-        "from group_terms g {} where g.group_id = '1' and votes > 0",
-        "from group_terms {} where group_id = '2' or term = 'GO:9000002'",
-        "select term, name, (select count(*) from group_terms) from group_terms {} "
-        "left join terms using (term) where group_id = '3'",
-    ]
-    with (
-        warehouse.read(Pin(vote=vote)) as quick,
-        warehouse.read(Pin(vote=vote), sealed=True) as plain,
-    ):
-        assert "narrowed" in quick.checked(queries[0].format(""))
-        for query in [each.format(at) for each in queries for at in ("", "at (version => 2020)")]:
-            found, expected = (s.sql(f"{query} order by all") for s in (quick, plain))
-            assert found.equals(expected), query

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import duckdb
@@ -15,7 +14,6 @@ from ...common.dates import When, parse_day
 from ...common.errors import InputError, QueryError, WarehouseError, listing, suggest
 from ...queries import literal, sql_text
 from .connection import Connection, Relation
-from .narrowing import narrowed_group_terms
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -209,7 +207,7 @@ class Session:
         self._is_sealed = True
         self.db.execute("set enable_external_access = false")
 
-    def checked(self, query: str, params: Mapping[str, Any] | None = None) -> str:
+    def checked(self, query: str) -> str:
         """A user's query, ready to run: one statement, no writes, its time travel rewritten."""
         from ...queries.user_sql import pinned_query
 
@@ -218,11 +216,7 @@ class Session:
             self._tell_stand_ins(day)
             return day
 
-        # A sealed session may be a study's, whose own shadows of the rules must stay in force.
-        narrow = None if self._is_sealed else partial(narrowed_group_terms, self)
-        text = pinned_query(
-            query, day_of, may_read_files=not self._is_sealed, params=params, narrow=narrow
-        )
+        text = pinned_query(query, day_of, may_read_files=not self._is_sealed)
         # DuckDB's own parser has the last word. It reads a pivot as one MULTI statement.
         with user_errors():
             kinds = [statement.type.name for statement in self.db.extract_statements(text)]
@@ -233,7 +227,7 @@ class Session:
     def sql(self, query: str, params: Mapping[str, Any] | None = None) -> "pd.DataFrame":
         """Run a user's query, with `params` bound to its `$names`."""
         with user_errors():
-            return self.db.execute(self.checked(query, params), params).df()
+            return self.db.execute(self.checked(query), params).df()
 
 
 @contextmanager
