@@ -12,8 +12,8 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, DateFormatte
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator
 
+from ..studies.style import ALERT, INK, MUTED, PALETTE, new_figure, plain
 from .parts import heading
-from .style import ALERT, INK, MUTED, PALETTE, new_figure, plain
 
 ASPECTS = {"P": "Biological process", "F": "Molecular function", "C": "Cellular component"}
 EVIDENCE_CLASSES = ("experimental", "other curated", "electronic", "no data")

@@ -13,14 +13,14 @@ from markupsafe import Markup
 
 from ..common.dates import now
 from ..common.errors import InputError
+from ..studies.experiments.figures import study_figures
+from ..studies.style import CHART_FORMATS, label_simulated, save_figure, svg_text
 from ..warehouse import Pin, Warehouse, history
 from ..warehouse.exports.tables import replacing
 from ..warehouse.history.named_queries import named_query
 from ..warehouse.storage.session import choice
 from . import sections as built
 from .parts import Chart, Section, Table
-from .study_figures import study_figures
-from .style import CHART_FORMATS, label_simulated, save_figure, svg_text
 
 log = logging.getLogger("phylovault")
 

@@ -18,7 +18,7 @@ MAY_IMPORT = {
     "warehouse": {"common", "queries"},
     "etl": {"common", "queries", "warehouse"},
     "models": {"common"},
-    "studies": {"common", "queries", "warehouse", "etl", "models", "reports"},
+    "studies": {"common", "queries", "warehouse", "etl", "models"},
     "reports": {"common", "queries", "warehouse", "models", "studies"},
     "demo": {"common", "queries", "warehouse", "etl", "studies", "reports"},
     "cli": {"common", "queries", "warehouse", "etl", "models", "studies", "reports", "demo"},

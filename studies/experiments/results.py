@@ -101,8 +101,8 @@ def _numbered(findings: list[Finding]) -> pa.Table:
 
 
 def _write_files(session: Session, study: str, findings: list[Finding], folder: Path) -> list[Path]:
-    from ...reports.study_figures import slug_of, study_figures
-    from ...reports.style import save_figure
+    from ..style import save_figure
+    from .figures import slug_of, study_figures
 
     files = []
     for slug, _, figure in study_figures(session):

@@ -13,8 +13,8 @@ from toy import answer, go
 
 from phylovault import etl
 from phylovault.models import make_model
-from phylovault.reports.study_figures import study_figures
 from phylovault.studies.experiments import STUDIES, run_all_studies, run_study
+from phylovault.studies.experiments.figures import study_figures
 from phylovault.studies.snapshots import weights_of
 from phylovault.warehouse import Warehouse
 

@@ -13,8 +13,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import NullLocator, PercentFormatter
 
-from ..warehouse import Session
-from .style import INK, MUTED, PALETTE, label_simulated, new_figure, plain
+from ...warehouse import Session
+from ..style import INK, MUTED, PALETTE, label_simulated, new_figure, plain
 
 _TERM_SETS = {
     "snapshot": "the snapshot's terms",
