@@ -1,14 +1,15 @@
 """The fast twin of `load/changes`, for annotations: match staged rows with stored ones."""
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
+
+from ...common.compiling import kernel
 
 ALONE, MATCHED, REPEATED = range(3)
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def match(
     protein: NDArray[np.int64],
     term: NDArray[np.int32],

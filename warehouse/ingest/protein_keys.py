@@ -4,11 +4,11 @@ An accession is read as twelve digits in base 37, so its key needs no dictionary
 accessions do. Any other name gets a negative key from `store.objects`.
 """
 
-import numba
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from ...common.compiling import kernel
 from ..storage.session import Session
 
 _DIGITS = np.zeros(256, np.int64)
@@ -34,7 +34,7 @@ def protein_keys(session: Session, names: pa.Array | pa.ChunkedArray) -> NDArray
     return keys
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def _pack(characters: NDArray[np.uint8], bounds: NDArray[np.int64]) -> NDArray[np.int64]:
     """The packed names; 0 for one that does not fit."""
     keys = np.zeros(len(bounds) - 1, np.int64)

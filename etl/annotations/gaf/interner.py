@@ -6,18 +6,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from .words import (
-    BLOCK,
-    copy,
-    equal,
-    inlined,
-    kernel,
-    load_word,
-    lowest_bit,
-    prefetch,
-    separators,
-    store_word,
-)
+from ....common.compiling import in_place_kernel, step
+from .words import BLOCK, copy, equal, load_word, lowest_bit, prefetch, separators, store_word
 
 TAB = 9
 _MIX = np.uint64(0x9E3779B97F4A7C15)
@@ -38,7 +28,7 @@ def new_records(most_records: int, most_bytes: int) -> Records:
     return records
 
 
-@inlined
+@step
 def add_field(records: Records, end: int, data: NDArray[np.uint8], start: int, stop: int) -> int:
     """Write `data[start:stop]` and a tab at `end`, and return the new end."""
     length = max(stop - start, 0)
@@ -47,13 +37,13 @@ def add_field(records: Records, end: int, data: NDArray[np.uint8], start: int, s
     return end + length + 1
 
 
-@inlined
+@step
 def end_record(records: Records, number: int, end: int) -> None:
     """`add_field` has already written the padding."""
     records.starts[number + 1] = (end + 7) & ~7
 
 
-@kernel
+@in_place_kernel
 def _intern(
     new: Records, known: Records, count: int, slots: NDArray[np.uint64], numbers: NDArray[np.uint32]
 ) -> int:
@@ -95,12 +85,12 @@ def _intern(
     return count
 
 
-@inlined
+@step
 def _number(entry: np.uint64) -> Any:
     return np.int64(np.uint32(entry)) - 1
 
 
-@kernel
+@in_place_kernel
 def _rehash(old: NDArray[np.uint64], new: NDArray[np.uint64]) -> None:
     for entry in old:
         if entry:
@@ -149,7 +139,7 @@ class Interner:
         return pa.table(columns, self._fields)
 
 
-@kernel
+@in_place_kernel
 def _find_fields(records: Records, width: int, bounds: NDArray[np.int64]) -> None:
     """The start and the stop of each field, and then the end of all."""
     for number in range(len(bounds) // (2 * width)):

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ....common.compiling import in_place_kernel, step
 from .interner import TAB, Records, add_field, end_record, new_records
-from .words import BLOCK, equal, inlined, kernel, lowest_bit, separators
+from .words import BLOCK, equal, lowest_bit, separators
 
 Bytes = NDArray[np.uint8]
 Numbers = NDArray[np.int64]
@@ -69,7 +70,7 @@ def scan(chunk: bytes, scope: Bytes) -> Scanned:
     return found
 
 
-@kernel
+@in_place_kernel
 def _scan_lines(data: Bytes, scope: Bytes, cuts: Numbers, earlier: Numbers, found: Scanned) -> None:
     """`cuts` are the separators around a line's columns; `earlier`, those of the last subject."""
     faults, tally = found.faults, found.tally
@@ -99,7 +100,7 @@ def _scan_lines(data: Bytes, scope: Bytes, cuts: Numbers, earlier: Numbers, foun
             cuts[0], columns = at, 0
 
 
-@inlined
+@step
 def _scan_row(
     data: Bytes, scope: Bytes, cuts: Numbers, columns: int, earlier: Numbers, found: Scanned
 ) -> int:
@@ -150,7 +151,7 @@ def _scan_row(
     return KEPT
 
 
-@inlined
+@step
 def _repeats(data: Bytes, cuts: Numbers, earlier: Numbers, first: int, after: int) -> bool:
     """Whether some columns read as they did before, which in a sorted file they mostly do."""
     length = cuts[after] - cuts[first]
@@ -159,7 +160,7 @@ def _repeats(data: Bytes, cuts: Numbers, earlier: Numbers, first: int, after: in
     return equal(data, cuts[first] + 1, data, earlier[first] + 1, length)
 
 
-@inlined
+@step
 def _add_subject(data: Bytes, cuts: Numbers, subjects: Records, number: int) -> tuple[int, int]:
     """Returns the bounds of the id if it names an isoform, else zeros; -1 if it is missing."""
     db_start, db_stop = _column(data, cuts, DB)
@@ -184,20 +185,20 @@ def _add_subject(data: Bytes, cuts: Numbers, subjects: Records, number: int) -> 
     return (start, id_end) if stop < id_end else (0, 0)
 
 
-@inlined
+@step
 def _byte(data: Bytes, at: int) -> int:
     """An unsigned index spares numba its check for a negative one."""
     return int(data[np.uint64(at)])
 
 
-@inlined
+@step
 def _is_blank_or_comment(data: Bytes, at: int) -> bool:
     while _byte(data, at) == SPACE or _byte(data, at) == TAB or _byte(data, at) == QUOTE:
         at += 1
     return _byte(data, at) == LINE_FEED or _byte(data, at) == BANG or _byte(data, at) == HASH
 
 
-@inlined
+@step
 def _column(data: Bytes, cuts: Numbers, column: int) -> tuple[int, int]:
     """A column's bounds, without spaces around it or the quotes of a spreadsheet."""
     start, stop = cuts[column] + 1, cuts[column + 1]
@@ -210,14 +211,14 @@ def _column(data: Bytes, cuts: Numbers, column: int) -> tuple[int, int]:
     return start, stop
 
 
-@inlined
+@step
 def _find(data: Bytes, start: int, stop: int, either: int, other: int) -> int:
     while start < stop and _byte(data, start) != either and _byte(data, start) != other:
         start += 1
     return start
 
 
-@inlined
+@step
 def _starts_with(data: Bytes, start: int, stop: int, lower_case_word: Bytes) -> bool:
     if stop - start < len(lower_case_word):
         return False
@@ -227,7 +228,7 @@ def _starts_with(data: Bytes, start: int, stop: int, lower_case_word: Bytes) -> 
     return matches
 
 
-@inlined
+@step
 def _number(data: Bytes, start: int, stop: int) -> int:
     """The value of one to nine digits, or -1."""
     value, valid = 0, 0 < stop - start <= 9
@@ -237,7 +238,7 @@ def _number(data: Bytes, start: int, stop: int) -> int:
     return int(value) if valid else -1
 
 
-@inlined
+@step
 def _taxon(data: Bytes, start: int, stop: int) -> int:
     if start >= stop:
         return 0
@@ -245,7 +246,7 @@ def _taxon(data: Bytes, start: int, stop: int) -> int:
     return _number(data, colon + 1 if colon < stop else start, stop)
 
 
-@inlined
+@step
 def _term(data: Bytes, cuts: Numbers) -> int:
     start, stop = _column(data, cuts, TERM)
     if (
@@ -257,7 +258,7 @@ def _term(data: Bytes, cuts: Numbers) -> int:
     return -1
 
 
-@inlined
+@step
 def _is_code(data: Bytes, start: int, stop: int) -> bool:
     valid = 2 <= stop - start <= 4
     for at in range(start, stop):
@@ -265,7 +266,7 @@ def _is_code(data: Bytes, start: int, stop: int) -> bool:
     return valid
 
 
-@inlined
+@step
 def _date(data: Bytes, cuts: Numbers) -> int:
     """YYYYMMDD as a number, from that spelling or YYYY-MM-DD; 0 if empty; -1 otherwise."""
     start, stop = _column(data, cuts, DATE)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
@@ -10,13 +9,9 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-BLOCK = 64  # Bytes that `separators` looks at, and so the padding that a buffer needs.
+from ....common.compiling import step
 
-# Without reference counting, which would cost more than the work itself.
-_OPTIONS: dict[str, Any] = {"_nrt": False}
-_NEVER_CALLED_ALONE: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-kernel: Any = numba.njit(cache=True, nogil=True, **_OPTIONS)
-inlined: Any = numba.njit(forceinline=True, **_OPTIONS, **_NEVER_CALLED_ALONE)
+BLOCK = 64  # Bytes that `separators` looks at, and so the padding that a buffer needs.
 
 _BYTE, _WORD = ir.IntType(8), ir.IntType(64)
 
@@ -82,7 +77,7 @@ separators: Any = intrinsic(_separators)
 lowest_bit: Any = intrinsic(_lowest_bit)
 
 
-@inlined
+@step
 def copy(
     target: NDArray[np.uint8], at: int, source: NDArray[np.uint8], start: int, length: int
 ) -> None:
@@ -93,7 +88,7 @@ def copy(
         offset += 8
 
 
-@inlined
+@step
 def equal(
     one: NDArray[np.uint8], at: int, other: NDArray[np.uint8], start: int, length: int
 ) -> bool:
