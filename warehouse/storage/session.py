@@ -71,7 +71,13 @@ class Session:
         self._offered: dict[str, _Offer] = {}
 
     def run(self, name: str, /, **params: Any) -> Connection:
-        return self.db.execute(sql_text(name), params)
+        return self.execute(sql_text(name), **params)
+
+    def execute(self, script: str, /, **params: Any) -> Connection:
+        """Run one or more statements, each with those of `params` that it names."""
+        for statement in self.db.extract_statements(script):
+            self.db.execute(statement, {name: params[name] for name in statement.named_parameters})
+        return self.db
 
     def rows(self, name: str, /, **params: Any) -> list[tuple[Any, ...]]:
         return self.run(name, **params).fetchall()
