@@ -9,7 +9,7 @@ from typer import Argument, Context, Option
 from .. import studies
 from ..common.errors import InputError
 from ..queries import sql_text
-from .options import defers_to_subcommand, given, text_option
+from .options import defers_to_subcommand, text_option
 from .output import Output
 
 if TYPE_CHECKING:
@@ -151,15 +151,15 @@ def evaluate(
 
     Example: phylovault evaluate y2017 --against 2021
     """
-    options = given(evidence=evidence, vote=vote, pivot=pivot)
-    output.write(
-        studies.evaluate(
-            warehouse,
-            run,
-            against=against,
-            versus=versus,
-            cafa=cafa,
-            replicates=replicates,
-            **options,
-        )
+    found = studies.evaluate(
+        warehouse,
+        run,
+        against=against,
+        evidence=evidence,
+        vote=vote,
+        pivot=pivot,
+        versus=versus,
+        cafa=cafa,
+        replicates=replicates,
     )
+    output.write(found)

@@ -22,7 +22,7 @@ class PrecisionCalibrator:
     An estimate is the lower of two shares of correct held-out predictions: among all with about
     that score, and among those that would be printed if that score were the cut-off. The second
     matters because only the most specific terms are printed: that drops the safe ancestors and
-    keeps the boldest guess of each branch.
+    keeps the least certain term of each branch.
     """
 
     def __init__(self, precisions: Any) -> None:
@@ -45,11 +45,11 @@ class PrecisionCalibrator:
         nearby = _cautious_share(_pool_until_rising(at_level))
         as_printed = np.where(printed.any(axis=1), _cautious_share(printed), 1)
         as_printed[0] = 1  # a cut-off of 0 prints every leaf of the ontology
-        # A longer list at a lower cut-off vouches for a higher one that has too few to judge.
+        # A cut-off that prints too few to judge is at least as good as the lower ones.
         enough = printed.sum(axis=1) >= MIN_TESTABLE
         enough[0] = False
-        vouched = np.maximum.accumulate(np.where(enough, as_printed, 0))
-        as_printed = np.where(enough, as_printed, np.maximum(as_printed, vouched))
+        lower = np.maximum.accumulate(np.where(enough, as_printed, 0))
+        as_printed = np.where(enough, as_printed, np.maximum(as_printed, lower))
         as_printed = np.minimum.accumulate(as_printed[::-1])[::-1]
         return cls(np.minimum(np.maximum.accumulate(nearby), as_printed))
 
@@ -107,5 +107,5 @@ def _pool_until_rising(counts: Array) -> Array:
 
 
 def _cautious_share(counts: Array) -> Array:
-    """One imagined miss keeps a handful of lucky hits from promising certainty."""
+    """A pseudocount of one error keeps a few correct predictions from giving precision 1."""
     return counts[:, 1] / (counts.sum(axis=1) + 1)

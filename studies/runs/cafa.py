@@ -36,19 +36,16 @@ def write_cafa(
     # The evaluator splits lines at any white space.
     ids = run.snapshot.groups["group_id"].str.replace(r"\s", "_", regex=True).to_numpy()[rows]
     terms = run.snapshot.terms["term"].to_numpy()
-    true, predicted = np.nonzero(truth), np.nonzero(scores >= _LOWEST_THRESHOLD)
+    true, (row, column) = np.nonzero(truth), np.nonzero(scores >= _LOWEST_THRESHOLD)
     tables = {
         "truth.tsv": [ids[true[0]], terms[true[1]]],
-        "predictions/phylovault.tsv": [
-            *(ids[predicted[0]], terms[predicted[1]], scores[predicted].astype(float))
-        ],
+        "predictions/phylovault.tsv": [ids[row], terms[column], scores[row, column].astype(float)],
         "ia.tsv": [terms, bits],
     }
     for name, columns in tables.items():
         with replacing(folder / name) as draft:
-            pd.DataFrame(dict(enumerate(columns))).to_csv(
-                draft, sep="\t", header=False, index=False
-            )
+            table = pd.DataFrame(dict(enumerate(columns)))
+            table.to_csv(draft, sep="\t", header=False, index=False)
     with replacing(folder / "ontology.obo") as draft:
         draft.write_text("\n".join(_stanzas(run, flat)), encoding="utf-8")
 

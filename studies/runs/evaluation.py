@@ -4,7 +4,6 @@ import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,6 +23,7 @@ log = logging.getLogger("phylovault")
 Mask = NDArray[np.bool_]
 
 _LABEL_SOURCES = ("goa", "group-terms")
+_PAIRED = ("value", "versus", "difference", "low", "high", "p_value")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +46,8 @@ def make_trial(
     warehouse: Warehouse,
     run: Run,
     against: When | None = None,
-    *,
-    evidence: str = "experimental",
-    vote: str = "annotated",
+    evidence: str | None = None,
+    vote: str | None = None,
     pivot: When | None = None,
 ) -> Trial:
     """Without `against`, the training labels. With it, the labels gained by that date.
@@ -64,7 +63,7 @@ def make_trial(
         pivot = pivot or run.require_release(session, "go")
         sources = [source for source in data.releases if source in _LABEL_SOURCES]
         then = max((run.require_release(session, source) for source in sources), default=origin)
-        later = Pin(against, pivot, evidence=evidence, vote=vote)
+        later = Pin(against, pivot, evidence=evidence or "experimental", vote=vote or "annotated")
         session.pin(later)
         in_force = session.releases_in_force()
         dates = [str(in_force[source]["date"]) for source in in_force if source in _LABEL_SOURCES]
@@ -88,7 +87,7 @@ def make_trial(
     rows = np.unique(new.nonzero()[0])
     if not len(rows):
         raise WarehouseError(
-            f"no group gained one of the run's terms by {against}, on {evidence} evidence. "
+            f"no group gained one of the run's terms by {against}, on {later.evidence} evidence. "
             "Try a later date, or --evidence paper."
         )
     return Trial(rows, new[rows].toarray(), known[rows].toarray())
@@ -117,23 +116,32 @@ def evaluate(
     run: str | Run,
     *,
     against: When | None = None,
+    evidence: str | None = None,
+    vote: str | None = None,
+    pivot: When | None = None,
     versus: str | Run | None = None,
     cafa: Path | str | None = None,
     replicates: int = 200,
-    **options: Any,
 ) -> pd.DataFrame:
     """One row per aspect and metric: the value with its 95% interval, beside the baseline.
 
-    With `versus`, the paired difference from that run instead. `cafa` is a folder for the
-    predictions and the truth in CAFA's format. `options` are those of `make_trial`.
+    Args:
+        run: A run, or its name; a snapshot's name or `latest` stands for the newest.
+        against: Score on the labels gained by this date, not on held-out groups.
+        evidence: What counts as gained. Default: experimental.
+        vote: The vote for the later labels. Default: annotated.
+        pivot: The date of the ontology through which both dates are read. Default: the snapshot's.
+        versus: Give the paired difference from this run instead.
+        cafa: A folder for the predictions and the truth in CAFA's format.
+        replicates: Bootstrap samples of the groups.
     """
-    if options and against is None:
-        raise InputError(f"--{next(iter(options))} applies to later labels, so it needs --against.")
+    if against is None and (evidence or vote or pivot):
+        raise InputError("--evidence, --vote and --pivot choose later labels, so need --against.")
     if replicates < 1:
         raise InputError("--replicates starts at 1.")
     run = Run.read(warehouse, run)
     other = None if versus is None else _comparable(run, Run.read(warehouse, versus))
-    trial, data = make_trial(warehouse, run, against, **options), run.snapshot
+    trial, data = make_trial(warehouse, run, against, evidence, vote, pivot), run.snapshot
     scores = trial.scores(run)
     rival = (
         trial.scores(other)
@@ -153,7 +161,7 @@ def evaluate(
                 found = models.compare_scores(
                     truth, ours, theirs, bits[columns], replicates=replicates
                 )
-                measures = {name: _difference(each) for name, each in found.items()}
+                measures = {n: dict(zip(_PAIRED, e, strict=True)) for n, e in found.items()}
             else:
                 found = models.bootstrap_metrics(truth, ours, bits[columns], replicates=replicates)
                 guessed = models.bootstrap_metrics(truth, theirs, bits[columns], replicates=1)
@@ -163,11 +171,6 @@ def evaluate(
             rows += [about | {"metric": name} | values for name, values in measures.items()]
             advance(len(columns))
     return pd.DataFrame(rows)
-
-
-def _difference(found: Any) -> dict[str, float]:
-    names = ("value", "versus", "difference", "low", "high", "p_value")
-    return dict(zip(names, found, strict=True))
 
 
 def _aspects(aspects: pd.Series, truth: Mask) -> Iterator[tuple[str, Rows]]:
