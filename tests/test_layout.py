@@ -1,13 +1,16 @@
 """The project's own rules: which folder may import which, and what the command line offers."""
 
 import ast
+import re
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 import typer
 
+import phylovault
 from phylovault.cli.app import app
 from phylovault.queries import FOLDER
 
@@ -25,22 +28,53 @@ MAY_IMPORT = {
 }
 
 
-def imported_folders(path):
-    package = ["phylovault", *path.relative_to(ROOT).parts[:-1]]
+def module_name(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+
+
+SOURCES = [
+    path
+    for folder in MAY_IMPORT
+    for path in (ROOT / folder).rglob("*.py*")
+    if path.suffix in (".py", ".pyi")
+]
+MODULES = {module_name(path) for path in SOURCES}
+
+
+def imports_of(path):
+    """The modules of ours that a file imports anywhere, also in a function or only for types."""
+    package = path.relative_to(ROOT).parts[:-1]
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            level, module = getattr(node, "level", 0), getattr(node, "module", None)
-            start = package[: len(package) - level + 1] if level else []
+        if isinstance(node, ast.ImportFrom) and node.level:
+            start = [*package[: len(package) - node.level + 1], *filter(None, [node.module])]
             for alias in node.names:
-                parts = ".".join([*start, *filter(None, [module]), alias.name]).split(".")
-                if parts[0] == "phylovault":
-                    yield parts[1]
+                inner = ".".join([*start, alias.name])
+                yield inner if inner in MODULES else ".".join(start)
+        elif isinstance(node, ast.Import | ast.ImportFrom):
+            assert "phylovault" not in ast.unparse(node), f"{path}: write a relative import"
 
 
-@pytest.mark.parametrize("folder", MAY_IMPORT)
-def test_a_folder_imports_only_what_it_may(folder):
-    for path in (ROOT / folder).rglob("*.py"):
-        assert set(imported_folders(path)) <= MAY_IMPORT[folder] | {folder}, path
+@pytest.fixture(scope="module")
+def imports():
+    graph = {name: set() for name in MODULES}
+    for path in SOURCES:
+        graph[module_name(path)] |= set(imports_of(path)) & MODULES
+    return graph
+
+
+def test_a_folder_imports_only_what_it_may(imports):
+    for module, imported in imports.items():
+        folder = module.split(".")[0]
+        assert {name.split(".")[0] for name in imported} <= MAY_IMPORT[folder] | {folder}, module
+
+
+def test_no_modules_import_each_other_in_a_circle(imports):
+    assert len(list(TopologicalSorter(imports).static_order())) == len(MODULES)
+
+
+def test_the_package_states_its_version_and_its_types():
+    assert re.fullmatch(r"\d+\.\d+\.\d+", phylovault.__version__)
+    assert Path(phylovault.__file__).with_name("py.typed").exists()
 
 
 def test_every_sql_file_opens_with_a_comment():

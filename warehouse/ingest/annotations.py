@@ -169,10 +169,10 @@ def _compare(staged: pa.Table, stored: pa.Table, support_nos: Numbers) -> _Compa
     ]
     protein, term, support, taxon = columns
     order = np.argsort(protein, kind="stable")
-    fates, fingerprint = match(protein, term, support, taxon, order, len(staged))
-    distinct = fates[: len(staged)] != REPEATED
+    outcomes, fingerprint = match(protein, term, support, taxon, order, len(staged))
+    distinct = outcomes[: len(staged)] != REPEATED
     return _Comparison(
-        changes=both.filter(fates == ALONE).combine_chunks(),
+        changes=both.filter(outcomes == ALONE).combine_chunks(),
         dated=staged.filter(staged["date"].to_numpy() > 0).combine_chunks(),
         supports=support[: len(staged)][distinct],
         taxa=taxon[: len(staged)][distinct],

@@ -1,4 +1,4 @@
-"""The fast twin of `load/changes`, for annotations: match staged rows with stored ones."""
+"""Match staged annotations with stored ones. It is `load/changes`, compiled for speed."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,12 +18,12 @@ def match(
     order: NDArray[np.int64],
     n_staged: int,
 ) -> tuple[NDArray[np.uint8], np.uint64]:
-    """Each row's fate, and a fingerprint of the distinct staged rows that ignores their order.
+    """Each row's outcome, and a fingerprint of the distinct staged rows that ignores their order.
 
     The first `n_staged` rows are staged, the rest stored. `order` sorts all stably by protein, so
     that each protein's rows are matched in a table of their own, small enough to stay in cache.
     """
-    fates = np.zeros(len(order), np.uint8)
+    outcomes = np.zeros(len(order), np.uint8)
     table = np.empty(64, np.int64)
     fingerprint = np.uint64(0)
     start = 0
@@ -45,19 +45,19 @@ def match(
             for part in fact:
                 mixed = (mixed ^ (mixed >> np.uint64(29)) ^ np.uint64(part)) * _MIX
             slot = np.int64(mixed >> np.uint64(32)) & (size - 1)
-            twin = table[slot]
-            while twin >= 0:
-                if fact == (term[twin], support[twin], taxon[twin]):
+            equal = table[slot]
+            while equal >= 0:
+                if fact == (term[equal], support[equal], taxon[equal]):
                     break
                 slot = (slot + 1) & (size - 1)
-                twin = table[slot]
+                equal = table[slot]
             if row >= n_staged:
-                if twin >= 0:
-                    fates[row] = fates[twin] = MATCHED
-            elif twin >= 0:
-                fates[row] = REPEATED
+                if equal >= 0:
+                    outcomes[row] = outcomes[equal] = MATCHED
+            elif equal >= 0:
+                outcomes[row] = REPEATED
             else:
                 table[slot] = row
                 fingerprint += mixed ^ (mixed >> np.uint64(29))
         start = stop
-    return fates, fingerprint
+    return outcomes, fingerprint

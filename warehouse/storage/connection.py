@@ -15,12 +15,12 @@ from typing import Any
 import duckdb
 
 from ...common.errors import InputError, LockedError, WarehouseError
+from ...common.limits import LEAST_MEMORY, cpu_limits, parse_size
 from ...queries import literal
 
 SECONDS_TO_WAIT_FOR_LOCK = 2.0
 # The rest of a memory budget is for the arrays that live outside DuckDB.
 DUCKDB_SHARE_OF_MEMORY = 0.6
-LEAST_MEMORY = 200 * 10**6
 LEAST_BYTES_MAPPED = 2**26
 _DUCKDBS_OWN_SHARE = 0.8  # Of the machine's, the container's or the SLURM job's memory.
 _OWN_SETTINGS = "set python_enable_replacements = false; set enable_progress_bar = false"
@@ -39,7 +39,7 @@ class Resources:
     def __post_init__(self) -> None:
         if self.threads is not None and self.threads < 1:
             raise InputError(f"threads must be at least 1, not {self.threads}.")
-        if self.memory is not None and _bytes(self.memory) < LEAST_MEMORY:
+        if self.memory is not None and parse_size(self.memory) < LEAST_MEMORY:
             raise InputError(f"memory must be at least 200MB, not {self.memory}.")
 
     def connect(self) -> Connection:
@@ -47,11 +47,11 @@ class Resources:
         db = duckdb.connect(
             config={"autoinstall_known_extensions": False, "autoload_known_extensions": False}
         )
-        available = _bytes(_setting(db, "memory_limit")) / _DUCKDBS_OWN_SHARE
-        memory = available if self.memory is None else _bytes(self.memory)
+        available = parse_size(_setting(db, "memory_limit")) / _DUCKDBS_OWN_SHARE
+        memory = available if self.memory is None else parse_size(self.memory)
         db.execute(
             f"{_OWN_SETTINGS}; set memory_limit = '{int(memory * DUCKDB_SHARE_OF_MEMORY)}B';"
-            f"set threads = {self.threads or min(threads_of(db), *_cpu_limits())}"
+            f"set threads = {self.threads or min(threads_of(db), *cpu_limits())}"
         )
         return db
 
@@ -60,26 +60,18 @@ def threads_of(db: Connection) -> int:
     return _setting(db, "threads")
 
 
+def memory_of(db: Connection) -> int:
+    """The bytes of the whole budget."""
+    return int(parse_size(_setting(db, "memory_limit")) / DUCKDB_SHARE_OF_MEMORY)
+
+
 def spare_memory_of(db: Connection) -> int:
-    """The bytes of the budget that are left for arrays."""
-    return int(_bytes(_setting(db, "memory_limit")) * (1 / DUCKDB_SHARE_OF_MEMORY - 1))
+    """The bytes of the budget that are left for arrays while DuckDB works."""
+    return int(memory_of(db) * (1 - DUCKDB_SHARE_OF_MEMORY))
 
 
 def _setting(db: Connection, name: str) -> Any:
     return db.execute(f"select current_setting('{name}')").fetchall()[0][0]
-
-
-def _bytes(text: str) -> int:
-    size = re.fullmatch(r"(\d+\.?\d*) *([KMGTP])(I?)B?", text.strip().upper())
-    if not size:
-        raise InputError(f"memory {text!r} is not a size. Write it like 4GB or 500MB.")
-    return int(float(size[1]) * (1024 if size[3] else 1000) ** (1 + "KMGTP".index(size[2])))
-
-
-def _cpu_limits() -> Iterator[int]:
-    yield len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if (slurm := os.environ.get("SLURM_CPUS_PER_TASK", "")).isdecimal():
-        yield max(int(slurm), 1)
 
 
 def beside(path: Path, suffix: str) -> Path:

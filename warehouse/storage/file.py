@@ -58,6 +58,12 @@ class WarehouseFile:
         with self.resources.connect() as db:
             return connection.threads_of(db)
 
+    @property
+    def memory(self) -> int:
+        """The budget in bytes."""
+        with self.resources.connect() as db:
+            return connection.memory_of(db)
+
     def sql(
         self,
         query: str,
@@ -139,7 +145,7 @@ class WarehouseFile:
             try:
                 if not is_current:
                     formats.install(db)
-                pending.pick_up(db, self.path)
+                pending.store_waiting(db, self.path)
                 db.begin()
                 yield Session(db)
                 db.commit()
@@ -160,7 +166,7 @@ class WarehouseFile:
             with self.write() as session:
                 pending.store(session.db, result)
         except LockedError as error:
-            folder = pending.set_down(self.path, result)
+            folder = pending.save(self.path, result)
             log.warning("%s\nThe result is safe in %s, and will be stored then.", error, folder)
 
     def _unwritten(self, error: Exception) -> WarehouseError:

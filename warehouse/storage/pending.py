@@ -1,9 +1,10 @@
-"""Finished results: stored at once, or set down beside a locked warehouse until it is free.
+"""Finished results: stored at once, or saved beside a locked warehouse until it is free.
 
 A result is rows for some tables of `store`. Each table's first column is its key, and a result
 replaces the rows that have its keys, so storing one twice is harmless.
 """
 
+import glob
 import shutil
 import time
 import uuid
@@ -18,12 +19,13 @@ from .connection import Connection, all_beside, beside
 if TYPE_CHECKING:
     import pyarrow as pa
 
-Result = Mapping[str, "pa.Table"]
+# Rows too many for memory come as a Parquet file.
+Result = Mapping[str, "pa.Table | Path"]
 
 _DRAFT_SECONDS = 600  # A draft that old was left by a killed process.
 
 
-def keyed(column: str, key: str, tables: Result) -> Result:
+def keyed(column: str, key: str, tables: Mapping[str, "pa.Table"]) -> dict[str, "pa.Table"]:
     """The tables, each with the same key in a new first column."""
     import pyarrow as pa
 
@@ -33,25 +35,37 @@ def keyed(column: str, key: str, tables: Result) -> Result:
 
 
 def store(db: Connection, result: Result) -> None:
-    for table, rows in result.items():
-        name = f"store.{identifier(table)}"
-        key = db.execute(f"describe {name}").fetchall()[0][0]
-        # Keys from all the tables, since a new result may have no rows in one of them.
-        keyed_alike = [other for other in result.values() if other.column_names[0] == key]
-        keys = {value for each in [rows, *keyed_alike] for value in each[key].unique().to_pylist()}
-        db.execute(f"delete from {name} where {identifier(key)} in ?::varchar[]", [sorted(keys)])
+    new = {
+        f"store.{identifier(table)}": db.read_parquet(glob.escape(str(rows)))
+        if isinstance(rows, Path)
+        else db.from_arrow(rows)
+        for table, rows in result.items()
+    }
+    key_of = {table: identifier(db.table(table).columns[0]) for table in new}
+    # Keys from all the tables, since a new result may have no rows in one of them.
+    keys: dict[str, set[str]] = {key: set() for key in key_of.values()}
+    for table, rows in new.items():
+        keys[key_of[table]].update(
+            key for (key,) in rows.select(key_of[table]).distinct().fetchall()
+        )
+    for table, rows in new.items():
+        key = key_of[table]
+        db.execute(f"delete from {table} where {key} in ?::varchar[]", [sorted(keys[key])])
         db.register("result_rows", rows)
-        db.execute(f"insert into {name} by name from result_rows")
+        db.execute(f"insert into {table} by name from result_rows")
         db.unregister("result_rows")
 
 
-def set_down(path: Path, result: Result) -> Path:
+def save(path: Path, result: Result) -> Path:
     import pyarrow.parquet as pq
 
     draft = beside(path, f"pending-{time.time_ns()}-{uuid.uuid4().hex[:8]}.draft")
     draft.mkdir()
     for table, rows in result.items():
-        pq.write_table(rows, draft / f"{table}.parquet")
+        if isinstance(rows, Path):
+            shutil.move(rows, draft / f"{table}.parquet")
+        else:
+            pq.write_table(rows, draft / f"{table}.parquet")
     return draft.rename(draft.with_suffix(""))
 
 
@@ -59,15 +73,13 @@ def waiting(path: Path) -> list[Path]:
     return [entry for entry in all_beside(path, "pending-") if entry.suffix != ".draft"]
 
 
-def pick_up(db: Connection, path: Path) -> None:
+def store_waiting(db: Connection, path: Path) -> None:
     for entry in all_beside(path, "pending-"):
         with suppress(FileNotFoundError):  # A live draft is renamed at any moment.
             if entry.suffix == ".draft" and time.time() - entry.stat().st_mtime > _DRAFT_SECONDS:
                 shutil.rmtree(entry)
     for folder in waiting(path):
-        import pyarrow.parquet as pq
-
         db.begin()
-        store(db, {file.stem: pq.read_table(file) for file in folder.glob("*.parquet")})
+        store(db, {file.stem: file for file in folder.glob("*.parquet")})
         db.commit()
         shutil.rmtree(folder)
