@@ -38,14 +38,12 @@ def gaf(
 
     Example: phylovault export gaf --as-of 2013 -o 2013.gaf.gz
     """
-    from ..warehouse.exports import export_gaf, gaf_blocks
+    from ..warehouse.exports.annotations import export_gaf, gaf_blocks
 
     if path:
         export_gaf(warehouse, path, as_of=as_of, evidence=evidence, clade=clade)
     else:
-        sys.stdout.buffer.writelines(
-            gaf_blocks(warehouse, as_of=as_of, evidence=evidence, clade=clade)
-        )
+        sys.stdout.buffer.writelines(gaf_blocks(warehouse, as_of, evidence, clade))
 
 
 def table(
@@ -58,7 +56,7 @@ def table(
 
     Example: phylovault export table group_terms --as-of 2013 -o labels.parquet
     """
-    from ..warehouse.exports import relation_query
+    from ..warehouse.exports.tables import relation_query
 
     query = relation_query(relation)
     if output.is_text_table and not output.format:

@@ -12,7 +12,6 @@ from .output import Output
 
 if TYPE_CHECKING:
     from ..warehouse import Warehouse
-    from ..warehouse.ingest.loading import Loaded
 
 HELP = """Load one release, in one transaction.
 
@@ -25,10 +24,6 @@ Replace = Annotated[bool, Option("--replace", help="Replace other content loaded
 SkipBadRows = Annotated[
     bool, Option("--skip-bad-rows", help="Load even if over 0.1% of the rows are malformed.")
 ]
-
-
-def _show(output: Output, loaded: "Loaded") -> None:
-    output.write_row(asdict(loaded))
 
 
 def go(
@@ -44,7 +39,7 @@ def go(
     Example: phylovault load go go-basic.obo
     """
     loaded = etl.load_go(warehouse, file, date=date, replace=replace, skip_bad_rows=skip_bad_rows)
-    _show(output, loaded)
+    output.write(asdict(loaded))
 
 
 def goa(
@@ -74,7 +69,7 @@ def goa(
         replace=replace,
         skip_bad_rows=skip_bad_rows,
     )
-    _show(output, loaded)
+    output.write(asdict(loaded))
 
 
 def taxonomy(
@@ -88,7 +83,7 @@ def taxonomy(
 
     Example: phylovault load taxonomy taxdmp_2024-01-01.zip --date 2024-01-01
     """
-    _show(output, etl.load_taxonomy(warehouse, dump, date=date, replace=replace))
+    output.write(asdict(etl.load_taxonomy(warehouse, dump, date=date, replace=replace)))
 
 
 def accessions(
@@ -106,7 +101,7 @@ def accessions(
     loaded = etl.load_accessions(
         warehouse, file, date=date, replace=replace, skip_bad_rows=skip_bad_rows
     )
-    _show(output, loaded)
+    output.write(asdict(loaded))
 
 
 COMMANDS = (go, goa, taxonomy, accessions)

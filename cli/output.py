@@ -43,23 +43,14 @@ class Output:
 
         return self.format or (format_of(self.path) if self.path else Format.table)
 
-    def write(self, frame: "pd.DataFrame") -> None:
-        from ..warehouse.exports.tables import frame_relation
+    def write(self, rows: "pd.DataFrame | pa.Table | dict[str, Any]") -> None:
+        from ..warehouse.exports.tables import as_relation
+        from ..warehouse.storage.connection import Resources
 
-        with self._writer() as write, frame_relation(frame) as (db, relation):
-            write(db, relation)
+        with self._writer() as write, Resources(threads=1).connect() as db:
+            write(db, as_relation(db, rows))
 
-    def write_arrow(self, table: "pa.Table") -> None:
-        from ..warehouse.exports.tables import arrow_relation
-
-        with self._writer() as write, arrow_relation(table) as (db, relation):
-            write(db, relation)
-
-    def write_row(self, row: Mapping[str, Any]) -> None:
-        from ..warehouse.exports.tables import row_relation
-
-        with self._writer() as write, row_relation(row) as (db, relation):
-            write(db, relation)
+    write_arrow = write_row = write
 
     def write_query(
         self,

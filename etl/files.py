@@ -5,20 +5,20 @@ import lzma
 import os
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from datetime import date
 from gzip import BadGzipFile
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any
 
 from isal import isal_zlib
 from xopen import xopen
 
 from ..common.dates import Day, parse_day
 from ..common.errors import InputError
-from ..common.progress import Advance, progress
+from ..common.progress import progress
 from ..warehouse.ingest.loading import Load
 
 AnyPath = str | os.PathLike[str]
@@ -41,32 +41,21 @@ def find_file(folder: Path, name: str) -> Path | None:
     return min((file for file in folder.iterdir() if file.name.lower() in names), default=None)
 
 
-class _Metered(io.RawIOBase):
-    def __init__(self, raw: IO[bytes], advance: Advance) -> None:
-        self._raw, self._advance = raw, advance
-
-    def readable(self) -> bool:
-        return True
+class _Metered(io.FileIO):
+    advance: Callable[[int], object]
 
     def readinto(self, buffer: Any) -> int:
-        count = cast(io.RawIOBase, self._raw).readinto(buffer) or 0
-        self._advance(count)
+        self.advance(count := super().readinto(buffer) or 0)
         return count
 
 
 @contextmanager
 def open_bytes(path: Path, *, quiet: bool = False) -> Iterator[IO[bytes]]:
     """The decompressed bytes of a file. Shows progress, and names damage as the user's error."""
-    with damage_reported(path), path.open("rb", buffering=0) as raw:
-        if quiet:
-            yield _decompressed(raw, lambda _: None)
-            return
-        with progress(f"Reading {path.name}", path.stat().st_size) as advance:
-            yield _decompressed(raw, advance)
-
-
-def _decompressed(raw: IO[bytes], advance: Advance) -> IO[bytes]:
-    return xopen(io.BufferedReader(_Metered(raw, advance), 2**18), "rb", threads=0)
+    shown = progress(f"Reading {path.name}", path.stat().st_size)
+    with damage_reported(path), _Metered(path) as raw, nullcontext(int) if quiet else shown as show:
+        raw.advance = show
+        yield xopen(io.BufferedReader(raw, 2**18), "rb", threads=0)
 
 
 @contextmanager

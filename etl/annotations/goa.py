@@ -11,7 +11,7 @@ from ...warehouse.ingest.annotations import AnnotationStage
 from ...warehouse.ingest.loading import Load, Loaded, load_release
 from ...warehouse.ingest.scope import set_scope
 from ..files import AnyPath, existing_file, note_header_date, release_date, says_simulated
-from .gaf import gpad
+from . import gpad
 from .gaf.chunks import gaf_chunks
 from .gaf.header import Header, read_header
 from .gaf.reader import Reader

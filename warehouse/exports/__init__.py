@@ -1,16 +1,8 @@
 """The warehouse's content in other tools' formats."""
 
-from .annotations import export_gaf, gaf_blocks
+from .annotations import export_gaf
 from .provenance import methods
-from .relations import export_table, relation_query
+from .tables import export_table
 from .training_data import export_arff, export_arrays
 
-__all__ = [
-    "export_arff",
-    "export_arrays",
-    "export_gaf",
-    "export_table",
-    "gaf_blocks",
-    "methods",
-    "relation_query",
-]
+__all__ = ["export_arff", "export_arrays", "export_gaf", "export_table", "methods"]

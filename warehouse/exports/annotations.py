@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 from xopen import xopen
 
+from ...common.dates import When
 from ...common.errors import WarehouseError
 from ...queries import sql_text
 from ..storage.file import WarehouseFile
@@ -16,24 +16,28 @@ from .tables import replacing
 _ROWS_AT_ONCE = 2**16
 
 
-def export_gaf(warehouse: WarehouseFile, path: str | Path, **options: Any) -> None:
-    """Write the blocks of `gaf_blocks`, compressed if the file's name asks for it."""
+def export_gaf(
+    warehouse: WarehouseFile,
+    path: str | Path,
+    *,
+    as_of: When | None = None,
+    evidence: str | None = None,
+    clade: int | str | None = None,
+) -> None:
+    """Write the annotations in force on `as_of`, compressed if the name of `path` asks for it.
+
+    `evidence`, a set's name or a SQL condition, and `clade` each keep only some of them.
+    """
     with replacing(Path(path)) as draft, xopen(draft, "wb", threads=0) as file:
-        for block in gaf_blocks(warehouse, **options):
-            file.write(block)
+        file.writelines(gaf_blocks(warehouse, as_of, evidence, clade))
 
 
 def gaf_blocks(
-    warehouse: WarehouseFile,
-    *,
-    evidence: str | None = None,
-    clade: int | str | None = None,
-    **options: Any,
+    warehouse: WarehouseFile, as_of: When | None, evidence: str | None, clade: int | str | None
 ) -> Iterator[bytes]:
-    """A GAF, some rows at a time. It holds every annotation, unless `evidence` names a set."""
-    with warehouse.read(Pin(evidence=evidence or "all", **options)) as session:
+    with warehouse.read(Pin(as_of, evidence=evidence or "all")) as session:
         if not (release := session.releases_in_force().get("goa")):
-            early = f" as early as {options['as_of']}" if options.get("as_of") else ""
+            early = f" as early as {as_of}" if as_of else ""
             raise WarehouseError(
                 f"there is no annotation release{early}. See `phylovault releases`."
             )

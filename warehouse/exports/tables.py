@@ -2,14 +2,17 @@
 
 import logging
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ...common.errors import InputError
-from ...queries import identifier, literal
-from ..storage.connection import Connection, Relation, Resources
+from ...common.dates import When
+from ...common.errors import InputError, suggest
+from ...queries import identifier, literal, sql_names
+from ..storage.connection import Connection, Relation
+from ..storage.file import WarehouseFile
+from ..storage.session import Pin
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -63,32 +66,47 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-@contextmanager
-def frame_relation(frame: "pd.DataFrame") -> Iterator[tuple[Connection, Relation]]:
-    """A DataFrame for `write_table`. pandas has no date type, so days become dates again."""
-    days = {
+def as_relation(db: Connection, rows: "pd.DataFrame | pa.Table | dict[str, Any]") -> Relation:
+    """Rows for `write_table`. A dict is one row. Only a DataFrame needs pandas imported."""
+    if isinstance(rows, dict):
+        cells = ", ".join(f"? as {identifier(name)}" for name in rows)
+        return db.sql(f"select {cells}", params=list(rows.values()))
+    if not hasattr(rows, "select_dtypes"):
+        db.from_arrow(rows.__arrow_c_stream__()).to_table("given")
+        return db.table("given")
+    days = {  # pandas has no date type.
         str(name): column.dt.date
-        for name, column in frame.select_dtypes("datetime").items()
+        for name, column in rows.select_dtypes("datetime").items()
         if (column.dropna() == column.dropna().dt.normalize()).all()
     }
-    with Resources(threads=1).connect() as db:
-        yield db, db.from_df(frame.assign(**days))
+    return db.from_df(rows.assign(**days))
 
 
-@contextmanager
-def arrow_relation(table: "pa.Table") -> Iterator[tuple[Connection, Relation]]:
-    """An Arrow table for `write_table`, passed as a stream so that pandas is not imported."""
-    with Resources(threads=1).connect() as db:
-        db.from_arrow(table.__arrow_c_stream__()).to_table("given")
-        yield db, db.table("given")
+def relation_query(relation: str) -> str:
+    known = [name.removeprefix("relations/") for name in sql_names("relations")]
+    if (name := relation.lower().replace("-", "_")) not in known:
+        raise InputError(f"there is no relation {relation!r}. {suggest(relation, known)}")
+    return f"from {identifier(name)}"
 
 
-@contextmanager
-def row_relation(row: Mapping[str, Any]) -> Iterator[tuple[Connection, Relation]]:
-    """One row for `write_table`, without the time that importing pandas takes."""
-    with Resources(threads=1).connect() as db:
-        cells = ", ".join(f"? as {identifier(name)}" for name in row)
-        yield db, db.sql(f"select {cells}", params=list(row.values()))
+def export_table(
+    warehouse: WarehouseFile,
+    relation: str,
+    path: str | Path,
+    *,
+    as_of: When | None = None,
+    go_as_of: When | None = None,
+    groups_as_of: When | None = None,
+    evidence: str = Pin.evidence,
+    vote: str = Pin.vote,
+    profile: str | None = None,
+) -> None:
+    """Write a relation in the format that `path` implies, or else as CSV. Options are `Pin`'s."""
+    pin = Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile)
+    query, format = relation_query(relation), format_of(Path(path))
+    with warehouse.read(pin) as session:
+        rows = session.db.sql(query)
+        write_table(session.db, rows, Path(path), "csv" if format == "table" else format)
 
 
 def write_table(

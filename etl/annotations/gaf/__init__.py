@@ -1,4 +1,4 @@
-"""Annotation files: GAF of every era, and GPAD with its GPI."""
+"""GAF of every era. Every other annotation format is rewritten as GAF, and read here too."""
 
 from .header import header_date
 

@@ -4,15 +4,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute
 from numpy.typing import NDArray
 
 from ....common.compiling import in_place_kernel, step
-from .words import BLOCK, copy, equal, load_word, lowest_bit, prefetch, separators, store_word
+from .intrinsics import BLOCK, copy, equal, load_word, prefetch, store_word
+
+pc: Any = pyarrow.compute  # Its functions are made on import.
 
 TAB = 9
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
-_AHEAD = 8  # Records between one step of fetching a twin from memory and the next.
+_AHEAD = 8  # Records between one step of fetching a known record from memory and the next.
 
 
 class Records(NamedTuple):
@@ -128,28 +131,10 @@ class Interner:
 
     def take(self) -> pa.Table:
         """The records as columns, in the order of their numbers. Leaves the interner empty."""
-        width = len(self._fields)
-        # A string array in which fields alternate with the gaps between them needs no copy.
-        bounds = np.zeros(2 * width * self._count + 1, np.int64)
-        _find_fields(self._known, width, bounds)
-        text = pa.py_buffer(self._known.text)
-        pieces = pa.LargeStringArray.from_buffers(len(bounds) - 1, pa.py_buffer(bounds), text)
-        columns = [pieces.take(np.arange(2 * i, len(pieces), 2 * width)) for i in range(width)]
+        buffers = map(pa.py_buffer, (self._known.starts, self._known.text))
+        records = pc.split_pattern(pa.LargeStringArray.from_buffers(self._count, *buffers), "\t")
         self._slots[:], self._count = 0, 0
-        return pa.table(columns, self._fields)
-
-
-@in_place_kernel
-def _find_fields(records: Records, width: int, bounds: NDArray[np.int64]) -> None:
-    """The start and the stop of each field, and then the end of all."""
-    for number in range(len(bounds) // (2 * width)):
-        at = records.starts[number]
-        for place in range(2 * width * number, 2 * width * (number + 1), 2):
-            bounds[place] = at
-            while not separators(records.text, at):
-                at += BLOCK
-            at += lowest_bit(separators(records.text, at)) + 1
-            bounds[place + 1], bounds[place + 2] = at - 1, at
+        return pa.table({name: pc.list_element(records, n) for n, name in enumerate(self._fields)})
 
 
 def _grown(array: NDArray[Any], used: int, needed: int) -> NDArray[Any]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ....common.compiling import in_place_kernel, step
 from .interner import TAB, Records, add_field, end_record, new_records
-from .words import BLOCK, equal, lowest_bit, separators
+from .intrinsics import BLOCK, equal, lowest_bit, separators
 
 Bytes = NDArray[np.uint8]
 Numbers = NDArray[np.int64]
@@ -55,7 +55,7 @@ class Scanned(NamedTuple):
 
 
 def scan(chunk: bytes, scope: Bytes) -> Scanned:
-    """Scan whole lines. `scope` holds each taxon's verdict."""
+    """Scan whole lines. `scope` holds whether each taxon is inside."""
     most_rows = len(chunk) // SHORTEST_ROW + 1
     room = most_rows, len(chunk) + 16 * most_rows + BLOCK  # A record is its fields and padding.
     found = Scanned(
@@ -110,8 +110,8 @@ def _scan_row(
     taxon = _taxon(data, start, taxon_end)
     if taxon < 0:
         return BAD_TAXON
-    verdict = scope[taxon] if taxon < len(scope) else UNKNOWN
-    if verdict == OUTSIDE:
+    side = scope[taxon] if taxon < len(scope) else UNKNOWN
+    if side == OUTSIDE:
         return OUT_OF_SCOPE
     term = _term(data, cuts)
     if term < 0:
@@ -132,7 +132,7 @@ def _scan_row(
         if isoform_start < 0:
             return BAD_ID
         tally[SUBJECTS] += 1
-        for cut in range(DATE + 1):  # A row with an isoform is never a model for the next.
+        for cut in range(DATE + 1):  # A row with an isoform is never compared with the next.
             earlier[cut] = 0 if isoform_stop else cuts[cut]
 
     end = add_field(supports, supports.starts[n], data, cuts[QUALIFIER] + 1, cuts[TERM])
@@ -147,7 +147,7 @@ def _scan_row(
     rows[n, 0], rows[n, 1], rows[n, 2], rows[n, 3] = tally[SUBJECTS] - 1, term, taxon, day
     rows[n, 4] = max(_byte(data, start) & ~_LOWER_CASE if start < stop else 0, 1)
     tally[ROWS] += 1
-    tally[UNKNOWN_TAXA] += verdict == UNKNOWN
+    tally[UNKNOWN_TAXA] += side == UNKNOWN
     return KEPT
 
 

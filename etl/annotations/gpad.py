@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 
-from ....common.errors import InputError
-from ....warehouse.ingest.loading import Load
-from ...files import numbered_lines
-from .header import Header
+from ...common.errors import InputError
+from ...warehouse.ingest.loading import Load
+from ..files import numbered_lines
+from .gaf.header import Header
 
 _COLUMNS = 12
 _LINES_PER_CHUNK = 20_000
