@@ -25,5 +25,6 @@ from .genomes import removal_order as removal_order
 from .ontology import information_accretion as information_accretion
 from .ontology import most_specific as most_specific
 from .ontology import term_weights as term_weights
+from .registry import MODELS as MODELS
 from .registry import make_model as make_model
 from .registry import restore_model as restore_model

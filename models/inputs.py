@@ -1,5 +1,7 @@
 """Checks of what callers pass, and the compact forms that the kernels read."""
 
+from dataclasses import dataclass
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -8,9 +10,29 @@ from scipy import sparse
 CELLS_PER_BLOCK = 1 << 22
 
 
-def row_blocks(n_rows: int, n_columns: int, least: int = 1) -> list[slice]:
-    """About `least` slices of rows, or as many more as make a copy of one too small to matter."""
-    size = max(8, min(CELLS_PER_BLOCK // max(n_columns, 1), n_rows // least + 8) // 8 * 8)
+@dataclass(frozen=True, eq=False)
+class Packed:
+    """A 0/1 matrix as `np.packbits` gives its rows. Every model takes it in place of `X`."""
+
+    bits: np.ndarray
+    n_columns: int
+
+    def __len__(self) -> int:
+        return len(self.bits)
+
+    def __getitem__(self, rows: np.ndarray | slice) -> "Packed":
+        return Packed(self.bits[rows], self.n_columns)
+
+
+def check_count(name: str, value: Any, least: int = 1) -> int:
+    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+    return int(value)
+
+
+def row_blocks(n_rows: int, n_columns: int, cells: int = CELLS_PER_BLOCK) -> list[slice]:
+    """Slices of rows with at most so many cells; by default, too few for a copy to matter."""
+    size = max(8, cells // max(n_columns, 1) // 8 * 8)
     return [slice(start, min(start + size, n_rows)) for start in range(0, n_rows, size)]
 
 
@@ -36,8 +58,19 @@ def as_booleans(values: Any, name: str) -> np.ndarray:
     return ones
 
 
+def as_sparse(values: Any, name: str) -> sparse.csr_array:
+    """A 0/1 matrix as a boolean CSR array that lists only the ones."""
+    matrix = sparse.csr_array(as_matrix(values, name), copy=True)
+    matrix.sum_duplicates()
+    matrix.data = as_booleans(matrix.data, name)
+    matrix.eliminate_zeros()
+    return matrix
+
+
 def pack(values: Any, name: str) -> tuple[np.ndarray, int]:
     """A 0/1 matrix as rows of bits, as `np.packbits` gives them, and its number of columns."""
+    if isinstance(values, Packed):
+        return values.bits, values.n_columns
     matrix = as_matrix(values, name)
     n_rows, n_columns = matrix.shape
     packed = np.empty((n_rows, -(-n_columns // 8)), np.uint8)

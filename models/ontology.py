@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy import sparse
 
-from .compiling import kernel
-from .forest.simd import PART, load, minimum, new_vectors, store
+from ..common.compiling import in_place_kernel
 from .inputs import as_booleans, as_matrix, row_blocks
+from .simd import PART, load, minimum, new_vectors, store
 
 Term = TypeVar("Term", bound=Hashable)
 
@@ -64,7 +64,7 @@ def best_descendants(scores: np.ndarray, edges: np.ndarray) -> np.ndarray:
     return best
 
 
-@kernel
+@in_place_kernel
 def _raise_ancestors(
     scores: np.ndarray, starts: np.ndarray, edges: np.ndarray, best: np.ndarray
 ) -> None:
@@ -80,7 +80,7 @@ def information_accretion(Y: Any, edges: Any, aspects: Any = None) -> np.ndarray
 
     The roots are not among the columns, so a term just below one is measured against the rows
     with any term of its aspect. `aspects` names each term's; without it all share one. One
-    imagined row with every term keeps the result finite.
+    added row with every term keeps the result finite.
     """
     labels = as_booleans(as_matrix(Y, "Y"), "Y")
     n_terms = labels.shape[1]
@@ -107,7 +107,7 @@ def cap_by_ancestors(scores: np.ndarray, edges: np.ndarray) -> np.ndarray:
     return scores
 
 
-@kernel
+@in_place_kernel
 def _cap(scores: np.ndarray, edges: np.ndarray, tile: np.ndarray, cells: np.ndarray) -> None:
     """A few rows at a time are turned on their side, so that an edge caps them all at once.
 

@@ -9,7 +9,10 @@ from .base import TermScorer
 from .ensemble.estimator import StackedEnsemble
 from .forest.estimator import HierarchicalForest
 
-MODELS = {model.kind: model for model in (HierarchicalForest, StackedEnsemble)}
+# To add a model, subclass `TermScorer` and name the class here.
+MODELS: dict[str, type[TermScorer]] = {
+    model.kind: model for model in (HierarchicalForest, StackedEnsemble)
+}
 
 
 def make_model(
@@ -22,8 +25,10 @@ def make_model(
     threads: int | None = None,
 ) -> TermScorer:
     """An unfitted model: "forest", the paper's, or "best", which also needs the `edges`."""
-    model = _model_class(kind)(trees, term_weights=term_weights, random_state=seed, n_jobs=threads)
-    return model.set_params(edges=edges) if isinstance(model, StackedEnsemble) else model
+    model = _model_class(kind)()
+    given = {"term_weights": term_weights, "edges": edges, "random_state": seed, "n_jobs": threads}
+    given["n_estimators"] = trees
+    return model.set_params(**{name: given[name] for name in given.keys() & model.get_params()})
 
 
 def restore_model(
@@ -36,7 +41,7 @@ def restore_model(
     return _model_class(kind).from_arrays(arrays, X, Y).set_params(n_jobs=threads)
 
 
-def _model_class(kind: str) -> type[HierarchicalForest | StackedEnsemble]:
+def _model_class(kind: str) -> type[TermScorer]:
     if kind not in MODELS:
         raise ValueError(f"There is no model {kind!r}. Choose {' or '.join(MODELS)}.")
     return MODELS[kind]

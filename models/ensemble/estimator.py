@@ -9,11 +9,11 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import threadpool_limits
 
-from ..base import Progress, TermScorer, check_count
-from ..compiling import Map, threads
+from ..base import Progress, TermScorer
 from ..forest.estimator import HierarchicalForest
-from ..inputs import as_booleans, as_matrix, pack, row_blocks, unpack
+from ..inputs import as_booleans, as_matrix, check_count, pack, row_blocks, unpack
 from ..ontology import cap_by_ancestors, close_edges
+from ..threads import Map, threads
 from .features import Views, learn_views
 from .ridge import Ridge, fit_ridge, predict_ridge
 from .stacking import Evidence, Network, blend, combine, fit_network
@@ -76,8 +76,8 @@ class StackedEnsemble(TermScorer):
                 self.views_, self._packed, labels, run, lambda share: meter.advance(0.7 * share)
             )
             forest = _take_held_out(self.forest_, ridge)
-            # Among rows with one profile, the lowest held-out score betrays the row that has the
-            # term. So later stages learn only from scores that saw no row of the profile.
+            # Among rows with one profile, the lowest held-out score gives away the row that has
+            # the term. So later stages learn only from scores that saw no row of the profile.
             twin_forest, forest[twins] = forest[twins], ridge[twins]
             self.cuts_ = np.column_stack(
                 [
@@ -100,7 +100,7 @@ class StackedEnsemble(TermScorer):
             evidence = Evidence(ridge, forest, second, _breadth(self._packed))
             self.network_ = fit_network(evidence, labels, self._prevalence, self.edges_, seeds[2])
             scores = combine(self.network_, evidence, self._prevalence, self.edges_)
-            # What a row's twins add bypasses the network, which could turn that betrayal around.
+            # What the other rows of a profile add bypasses the network, for the same reason.
             shift = blend(twin_ridge, twin_forest) - ridge[twins]
             scores[twins] = np.clip(scores[twins] + shift, 0, 1)
             self.oob_scores_ = cap_by_ancestors(scores, self.edges_)
@@ -110,7 +110,7 @@ class StackedEnsemble(TermScorer):
     def predict_proba(self, X: Any) -> Array:
         """Scores of all terms for each profile: float32, rows × terms."""
         check_is_fitted(self, "network_")
-        packed = self._pack_new_profiles(X)
+        packed = self._new_profiles(X).bits
         forest = self.forest_.set_params(n_jobs=self.n_jobs).predict(X)
         with self._threads() as run:
             ridge = predict_ridge(self.ridge_, self.views_, self._packed, packed, run)

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..compiling import Map
 from ..inputs import distinct_rows
+from ..threads import Map
 from .features import Views, similarity
 
 Array = np.ndarray

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..compiling import kernel
+from ...common.compiling import kernel
 from ..inputs import row_blocks
 from .metrics import check_scores
 

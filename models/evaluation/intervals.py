@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..base import check_count
-from ..compiling import kernel
+from ...common.compiling import kernel
+from ..inputs import check_count
 from .cafa import weighted_fmax_smin
 from .metrics import check_scores
 

@@ -9,8 +9,8 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from sklearn.base import clone
 
-from ..base import Progress, TermScorer, check_count
-from ..inputs import as_booleans, as_matrix, distinct_rows, pack
+from ..base import Progress, TermScorer
+from ..inputs import as_booleans, as_matrix, check_count, distinct_rows, pack
 from .calibration import PrecisionCalibrator
 
 Array = np.ndarray

@@ -1,6 +1,7 @@
 """The paper's model: a random forest whose trees predict all terms at once."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from math import ceil, sqrt
 from threading import local
 from typing import Any, Self
@@ -9,15 +10,18 @@ import numpy as np
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from ..base import Progress, TermScorer, check_count
-from ..bits import genome_columns
-from ..compiling import count_threads, threads
-from ..inputs import distinct_rows, pack, row_blocks
+from ..base import Block, Task, TermScorer
+from ..inputs import check_count, distinct_rows, pack, row_blocks
 from ..ontology import cap_by_ancestors
-from .chains import chain_labels
-from .growing import Settings, as_stripes, bootstrap, grow_levels, new_memory
-from .scoring import Votes, cast_votes, finish_scores, recall_votes
-from .summing import sum_votes
+from ..threads import threads
+from .bits import genome_columns
+from .growing import Settings, Tree, grow_tree, new_memory
+from .labels import shorten_labels
+from .scoring import Votes, add_votes, cast_votes, finish_scores, recall_tree
+
+Array = np.ndarray
+
+RECALL_COST = 0.15  # of recalling a tree, as a share of the time to grow it
 
 
 class HierarchicalForest(TermScorer):
@@ -59,88 +63,68 @@ class HierarchicalForest(TermScorer):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, Y: Any, progress: Progress | None = None) -> Self:
-        """Grow the trees on profiles X and labels Y, both 0/1 with one row per group.
-
-        `progress` is called with the number of trees finished since its last call.
-        """
+    def fit_and_score(self, task: Task) -> Iterator[Block]:
+        """Trees score the first block of rows as they grow, and are recalled for the others."""
         n_trees = check_count("n_estimators", self.n_estimators)
-        self._index(X, Y)
-        settings = self._settings()
-        seeds = check_random_state(self.random_state).randint(2**64, size=n_trees, dtype=np.uint64)
-        n_rows, labels, columns = len(self._order), self._labels, self._columns
-        stripes, trees, own = as_stripes(columns), [np.empty(0, np.int32)] * n_trees, local()
+        training = self._index(task)
+        settings, own = self._settings(), local()
+        random = check_random_state(self.random_state)
+        self.seeds_ = random.randint(2**64, size=n_trees, dtype=np.uint64)
+        self.trees_ = [np.empty(0)] * n_trees
 
-        def grow(tree: int, votes: Votes) -> None:
+        def grow(number: int) -> Tree:
             if not hasattr(own, "memory"):
-                own.memory = new_memory(n_rows, len(votes.terms), settings)
-            state = seeds[[tree]]
-            weights, rows, left_out = bootstrap(state, n_rows)
-            nodes, ranges = np.empty(2 * n_rows, np.int32), np.empty((2 * n_rows, 2), np.uint32)
-            inputs = columns, stripes, labels, weights, rows, settings, own.memory, state
-            n_done, n_nodes, depth = 0, 1, 0
-            while n_done < n_nodes:
-                n_done, n_nodes, depth = grow_levels(*inputs, nodes, ranges, n_done, n_nodes, depth)
-            nodes = trees[tree] = nodes[:n_nodes].copy()
-            cast_votes(nodes, labels, weights, rows, ranges, columns, left_out, votes)
+                own.memory = new_memory(self._labels, settings)
+            tree = grow_tree(
+                self.seeds_[[number]], self._columns, self._labels, settings, own.memory
+            )
+            self.trees_[number] = tree.nodes.astype(np.int16 if settings.n_genomes < 2**15 else int)
+            return tree
 
-        self.oob_scores_ = self._mean_votes(grow, n_trees, self._order, n_rows, progress)
-        self.trees_, self.seeds_ = trees, seeds
-        return self
+        place = np.full(len(task.profiles), -1)
+        place[training] = np.arange(len(training))
+        blocks = row_blocks(len(task.scored), task.n_terms, task.cells)
+        step = 1 / n_trees / (1 + RECALL_COST * (len(blocks) - 1))
+        for block in blocks:
+            rows = task.scored[block]
+            trees, share = (self._recall, RECALL_COST * step) if block.start else (grow, step)
+            advance = partial(task.advance, share)
+            yield rows, self._mean_votes(trees, task.profiles.bits[rows], place[rows], advance)
 
-    def predict_proba(self, X: Any) -> np.ndarray:
-        """Scores of all terms for each profile: float32, rows × terms, from the whole forest."""
-        check_is_fitted(self, "trees_")
-        packed = self._pack_new_profiles(X)
+    def predict_proba(self, X: Any) -> Array:
+        packed = self._new_profiles(X).bits
         first, place = distinct_rows(packed)
-        new_columns = genome_columns(packed[first])
+        return self._mean_votes(self._recall, packed[first], np.full(len(first), -1), int)[place]
 
-        def vote(tree: int, votes: Votes) -> None:
-            nodes, state = self.trees_[tree], self.seeds_[[tree]]
-            recall_votes(nodes, state, self._labels, self._columns, new_columns, votes)
-
-        scores = self._mean_votes(vote, len(self.trees_), first, len(packed), None)
-        repeats = np.setdiff1d(np.arange(len(packed)), first, assume_unique=True)
-        for block in row_blocks(len(repeats), scores.shape[1]):
-            scores[repeats[block]] = scores[first[place[repeats[block]]]]
-        return scores
-
-    def to_arrays(self) -> dict[str, np.ndarray]:
-        """The fitted trees as plain arrays, for `restore_model`. They hold no training data."""
+    def to_arrays(self) -> dict[str, Array]:
         check_is_fitted(self, "trees_")
-        smallest = np.int16 if self.n_features_in_ < 2**15 else np.int32
         return {
-            "nodes": np.concatenate(self.trees_, dtype=smallest),
+            "nodes": np.concatenate(self.trees_),
             "tree_sizes": np.array([len(nodes) for nodes in self.trees_]),
             "seeds": self.seeds_,
-            "shape": np.array([len(self._order), self.n_features_in_, self._labels.n_terms]),
+            "shape": np.array(self._shape),
         }
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, np.ndarray], X: Any, Y: Any) -> Self:
+    def from_arrays(cls, arrays: Mapping[str, Array], X: Any, Y: Any) -> Self:
         forest = cls(len(arrays["seeds"]))
-        forest._index(X, Y)
-        shape = [len(forest._order), forest.n_features_in_, forest._labels.n_terms]
-        if shape != arrays["shape"].tolist():
+        forest._index(Task.of(X, Y))
+        if forest._shape != arrays["shape"].tolist():
             raise ValueError(
                 f"The model was fitted on {arrays['shape'].tolist()} groups, genomes and terms, "
-                f"but X and Y have {shape}. Restore it with its own training data."
+                f"but X and Y have {forest._shape}. Restore it with its own training data."
             )
-        nodes = arrays["nodes"].astype(np.int32)
-        forest.trees_ = np.split(nodes, np.cumsum(arrays["tree_sizes"])[:-1])
+        forest.trees_ = np.split(arrays["nodes"], np.cumsum(arrays["tree_sizes"])[:-1])
         forest.seeds_ = arrays["seeds"].astype(np.uint64)
         return forest
 
-    def _index(self, X: Any, Y: Any) -> None:
-        packed, self.n_features_in_ = pack(X, "X")
-        packed_labels, n_terms = pack(Y, "Y")
-        if len(packed) != len(packed_labels):
-            raise ValueError(f"X has {len(packed)} rows, but Y has {len(packed_labels)}.")
-        if 0 in (len(packed), self.n_features_in_, n_terms):
-            raise ValueError("Fitting needs at least one group, one genome and one term.")
-        self._order, self._labels, self._implied = chain_labels(packed_labels, n_terms)
-        self._columns = genome_columns(packed[self._order])
-        self.classes_ = np.arange(n_terms)
+    def _index(self, task: Task) -> Array:
+        """Take in the training rows. Returns them in the order in which trees number them."""
+        order, self._labels, self._implied = shorten_labels(*pack(task.labels[task.training], "Y"))
+        self._columns = genome_columns(task.profiles.bits[task.training[order]])
+        self.n_features_in_ = task.profiles.n_columns
+        self._shape = [len(order), self.n_features_in_, task.n_terms]
+        return task.training[order]
 
     def _settings(self) -> Settings:
         n_genomes, n_terms = self.n_features_in_, self._labels.n_terms
@@ -158,23 +142,36 @@ class HierarchicalForest(TermScorer):
             weights,
         )
 
+    def _recall(self, number: int) -> Tree:
+        return recall_tree(
+            self.trees_[number], self.seeds_[[number]], self._columns, self._shape[0]
+        )
+
     def _mean_votes(
         self,
-        vote: Callable[[int, Votes], None],
-        n_trees: int,
-        places: np.ndarray,
-        n_rows: int,
-        progress: Progress | None,
-    ) -> np.ndarray:
-        """Average what `vote` fills in for each tree. Its row i becomes row `places[i]`."""
-        scores = np.zeros((n_rows, self._labels.n_terms), np.float32)
-        n_votes = sum_votes(vote, n_trees, self._labels, places, scores, self.n_jobs, progress)
-        blocks = row_blocks(*scores.shape, least=count_threads(self.n_jobs))
-        with threads(self.n_jobs) as run:
-            list(run(self._finish, [scores[rows] for rows in blocks], [n_votes[r] for r in blocks]))
-        return scores
+        tree_of: Callable[[int], Tree],
+        packed: Array,
+        place: Array,
+        advance: Callable[[], Any],
+    ) -> Array:
+        """`place` is each row's among the training rows, or -1. No tree scores its sample."""
+        labels, columns, is_new = self._labels, genome_columns(packed), place < 0
+        scores = np.zeros((len(packed), labels.n_terms), np.float32)
+        n_votes = np.zeros(len(packed), np.float32)
 
-    def _finish(self, scores: np.ndarray, n_votes: np.ndarray) -> None:
-        finish_scores(self._labels, n_votes, scores)
-        # Sums along different chains round differently, which could lift a term above an ancestor.
-        cap_by_ancestors(scores, self._implied)
+        def vote(number: int) -> Votes:
+            tree = tree_of(number)
+            left_out = np.flatnonzero((tree.weights[place] == 0) | is_new)
+            return cast_votes(tree, labels, columns, left_out)
+
+        def finish(rows: slice) -> None:
+            finish_scores(labels, n_votes[rows], scores[rows])
+            # Rounding in sums over different bases could lift a term above an ancestor.
+            cap_by_ancestors(scores[rows], self._implied)
+
+        with threads(self.n_jobs) as run:
+            for votes in run(vote, range(len(self.trees_))):
+                add_votes(votes, scores, n_votes)  # in the trees' order, whatever the threads
+                advance()
+            list(run(finish, row_blocks(*scores.shape)))
+        return scores

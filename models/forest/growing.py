@@ -4,20 +4,20 @@ A tree is its nodes in breadth-first order: the genome that a node tests, or LEA
 where the genome is present comes first.
 
 The nodes of one level share their draw of candidate genomes. A row meets one node a level, so
-the tree treats it exactly as if each node drew its own. Sharing lets one transposition mark
-every row. A node then scores all candidates at once: it spreads each row's mark over the lanes of
-a vector, and adds that to the row's terms.
+the tree treats it exactly as if each node drew its own. Sharing lets one transposition give
+every row a bit mask of the candidates that it has. A node then scores all candidates at once: it
+spreads each row's mask over the lanes of a vector, and adds that to the row's terms.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ..bits import ROWS_PER_STRIPE, WORDS, partition
-from ..compiling import kernel, step
-from .candidate_bits import mark_level
-from .chains import Labels
-from .simd import PART, as_floats, lanes_dtype, load, new_vectors, prefetch, spread, store
+from ...common.compiling import in_place_kernel, kernel, step
+from ..simd import PART, as_floats, lanes_dtype, load, new_vectors, prefetch, spread, store
+from .bits import ROWS_PER_STRIPE, WORDS, partition
+from .labels import Labels
+from .masks import fill_masks
 
 Array = np.ndarray
 
@@ -30,9 +30,9 @@ ROWS_FETCHED_AHEAD = 6
 NODE = np.dtype([(name, np.int64) for name in ("start", "end", "first", "last", "weight")])
 # A term's count in a node. Terms that are alike in all of the node's rows share one tally.
 TALLY = np.dtype([("term", "u4"), ("base", "u4"), ("count", "u4"), ("weight", "f4")], align=True)
-# A row whose mark is not 0, with its set of terms and that set's range of the listed terms.
-MARKED = np.dtype(
-    [("mark", "u8"), ("weight", "u4"), ("set", "u4"), ("first", "u4"), ("last", "u4")], align=True
+# A row whose mask is not 0, with its set of terms and that set's range of the listed terms.
+GATHERED = np.dtype(
+    [("mask", "u8"), ("weight", "u4"), ("set", "u4"), ("first", "u4"), ("last", "u4")], align=True
 )
 
 
@@ -43,13 +43,20 @@ class Settings(NamedTuple):
     term_weights: Array
 
 
+class Tree(NamedTuple):
+    nodes: Array
+    weights: Array  # per training row: how often it was drawn
+    rows: Array  # those drawn, sorted so that each node has a range
+    ranges: Array
+
+
 class Memory(NamedTuple):
     """What a thread needs while it grows a tree."""
 
     genomes: Array  # all genomes, with the level's candidates in front
-    marks: Array  # for each 64 candidates, every row's mark
-    mark_stripes: Array  # the same, as vectors
-    marked: Array  # of one node
+    masks: Array  # for each 64 candidates, every row's mask
+    mask_stripes: Array  # the same, as vectors
+    gathered: Array  # of one node
     spare_rows: Array
     counts: Array  # per term, the weight that has each lane's genome; then zeros; then all rows'
     deviations: Array  # per lane: Σ over terms of weight × deviation²
@@ -62,17 +69,17 @@ class Memory(NamedTuple):
     queue: Array  # all nodes so far
 
 
-def new_memory(n_rows: int, n_listed: int, settings: Settings) -> Memory:
-    n_terms = len(settings.term_weights)
+def new_memory(labels: Labels, settings: Settings) -> Memory:
+    n_rows, n_terms = len(labels.set_of_row), labels.n_terms
     width = min(MAX_LANES, -(-settings.max_features // PART) * PART)
     n_passes, n_stripes = -(-settings.max_features // MAX_LANES), -(-n_rows // ROWS_PER_STRIPE)
     counter = np.uint16 if n_rows < 2**16 else np.int32  # a bootstrap sample weighs n_rows
-    marks = new_vectors(n_passes * n_stripes * 64, np.uint64, WORDS).reshape(n_passes, -1, 64)
+    masks = new_vectors(n_passes * n_stripes * 64, np.uint64, WORDS).reshape(n_passes, -1, 64)
     return Memory(
         genomes=np.empty(settings.n_genomes, np.uint32),
-        marks=marks.view(np.uint64).reshape(n_passes, -1),
-        mark_stripes=marks,
-        marked=np.zeros(n_rows + ROWS_FETCHED_AHEAD, MARKED),
+        masks=masks.view(np.uint64).reshape(n_passes, -1),
+        mask_stripes=masks,
+        gathered=np.zeros(n_rows + ROWS_FETCHED_AHEAD, GATHERED),
         spare_rows=np.empty(n_rows, np.uint32),
         counts=new_vectors(n_terms + 2, counter, width),
         deviations=new_vectors(1, np.float32, width),
@@ -81,13 +88,24 @@ def new_memory(n_rows: int, n_listed: int, settings: Settings) -> Memory:
         stand_in=np.arange(n_terms + 1, dtype=np.uint32),
         place_of=np.empty(n_terms, np.uint32),
         merged=np.empty(n_terms, TALLY),
-        tallies=np.empty((2, n_listed + n_terms + 1), TALLY),
+        tallies=np.empty((2, labels.n_listed + n_terms + 1), TALLY),
         queue=np.empty(2 * n_rows, NODE),
     )
 
 
-def as_stripes(columns: Array) -> Array:
-    return columns.view(lanes_dtype(np.uint64, WORDS))
+def grow_tree(
+    seed: Array, columns: Array, labels: Labels, settings: Settings, memory: Memory
+) -> Tree:
+    """`seed` is an array of one uint64."""
+    state, n_rows = seed.copy(), len(labels.set_of_row)
+    weights, rows = bootstrap(state, n_rows)
+    nodes, ranges = np.empty(2 * n_rows, np.int32), np.empty((2 * n_rows, 2), np.uint32)
+    stripes = columns.view(lanes_dtype(np.uint64, WORDS))
+    inputs = columns, stripes, labels, weights, rows, settings, memory, state, nodes, ranges
+    n_done, n_nodes, depth = 0, 1, 0
+    while n_done < n_nodes:
+        n_done, n_nodes, depth = _grow_levels(*inputs, n_done, n_nodes, depth)
+    return Tree(nodes[:n_nodes], weights, rows, ranges)
 
 
 @step
@@ -100,21 +118,20 @@ def draw(state: Array, bound: int) -> np.uint64:
 
 
 @kernel
-def bootstrap(state: Array, n_rows: int) -> tuple[Array, Array, Array]:
-    """How often each row is drawn, the rows that are, and the rows left out."""
+def bootstrap(state: Array, n_rows: int) -> tuple[Array, Array]:
+    """How often each row is drawn, and the rows that are."""
     weights = np.zeros(n_rows, np.uint8)  # 256 draws of one row have a chance below 1e-500
     for _ in range(n_rows):
         weights[draw(state, n_rows)] += 1
-    drawn, left_out = np.empty(n_rows, np.uint32), np.empty(n_rows, np.uint32)
-    n_drawn = 0
+    drawn, n_drawn = np.empty(n_rows, np.uint32), 0
     for row in range(n_rows):
-        drawn[n_drawn] = left_out[row - n_drawn] = row
+        drawn[n_drawn] = row
         n_drawn += weights[row] > 0
-    return weights, drawn[:n_drawn], left_out[: n_rows - n_drawn]
+    return weights, drawn[:n_drawn]
 
 
-@kernel
-def grow_levels(
+@in_place_kernel
+def _grow_levels(
     columns: Array,
     stripes: Array,
     labels: Labels,
@@ -141,10 +158,10 @@ def grow_levels(
     while level_start < n_nodes and depth < pause_at:
         _draw_candidates(settings, memory, state)
         level = queue[level_start:n_nodes]
-        for batch in range(len(memory.marks)):
+        for batch in range(len(memory.masks)):
             candidates = memory.genomes[batch * MAX_LANES : settings.max_features][:MAX_LANES]
-            marks, mark_stripes = memory.marks[batch], memory.mark_stripes[batch]
-            mark_level(columns, stripes, rows, level, candidates, marks, mark_stripes)
+            masks, mask_stripes = memory.masks[batch], memory.mask_stripes[batch]
+            fill_masks(columns, stripes, rows, level, candidates, masks, mask_stripes)
         tallies, next_tallies = memory.tallies[depth % 2], memory.tallies[1 - depth % 2]
         level_end, used = n_nodes, 0
         for i in range(level_start, level_end):
@@ -244,9 +261,9 @@ def _best_split(
 ) -> tuple[int, int]:
     """The genome that gains most, or LEAF, and the weight of the rows that have it."""
     best_gain, best_genome, best_weight = 0.0, LEAF, 0
-    for batch in range(len(memory.marks)):
+    for batch in range(len(memory.masks)):
         n_lanes = min(MAX_LANES, settings.max_features - batch * MAX_LANES)
-        _count(labels, weights, rows, tallies, memory.marks[batch], n_lanes, memory)
+        _count(labels, weights, rows, tallies, memory.masks[batch], n_lanes, memory)
         _sum_deviations(tallies, weight, memory)
         best_lane, sizes = -1, memory.counts[-1]["lanes"]
         gains, deviations = memory.gains, memory.deviations[0]["lanes"]
@@ -273,29 +290,29 @@ def _count(
     weights: Array,
     rows: Array,
     tallies: Array,
-    marks: Array,
+    masks: Array,
     n_lanes: int,
     memory: Memory,
 ) -> None:
     """Fill `counts` with the listed terms. Rows with the same terms are adjacent: add them once."""
-    counts, marked = memory.counts, memory.marked
-    n_marked, own_lanes = np.uint64(0), ~np.uint64(0) >> MAX_LANES - n_lanes
+    counts, gathered = memory.counts, memory.gathered
+    n_gathered, own_lanes = np.uint64(0), ~np.uint64(0) >> MAX_LANES - n_lanes
     # Gathered first, without a branch, so that the cache misses of many rows overlap.
     for row in rows:
-        mark, label_set, entry = marks[row], labels.set_of_row[row], marked[n_marked]
-        entry["mark"], entry["weight"], entry["set"] = mark, weights[row], label_set
+        mask, label_set, entry = masks[row], labels.set_of_row[row], gathered[n_gathered]
+        entry["mask"], entry["weight"], entry["set"] = mask, weights[row], label_set
         entry["first"], entry["last"] = labels.starts[label_set], labels.starts[label_set + 1]
-        n_marked += np.uint64(mark & own_lanes != 0)
+        n_gathered += np.uint64(mask & own_lanes != 0)
     for i in range(ROWS_FETCHED_AHEAD):
-        prefetch(labels.terms, marked[i]["first"])
+        prefetch(labels.terms, gathered[i]["first"])
     total = run = zeros = spread(counts, np.uint64(0), 0)
     for tally in tallies:
         store(counts, tally["term"], zeros)
-    for i in range(n_marked):
-        entry, following = marked[i], i + np.uint64(1)
-        prefetch(labels.terms, marked[i + np.uint64(ROWS_FETCHED_AHEAD)]["first"])
-        run = run + spread(counts, entry["mark"], entry["weight"])
-        if following == n_marked or marked[following]["set"] != entry["set"]:
+    for i in range(n_gathered):
+        entry, following = gathered[i], i + np.uint64(1)
+        prefetch(labels.terms, gathered[i + np.uint64(ROWS_FETCHED_AHEAD)]["first"])
+        run = run + spread(counts, entry["mask"], entry["weight"])
+        if following == n_gathered or gathered[following]["set"] != entry["set"]:
             for j in range(entry["first"], entry["last"]):
                 term = labels.terms[j]
                 store(counts, term, load(counts, term) + run)

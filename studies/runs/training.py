@@ -26,7 +26,6 @@ from .run import MODEL, Run, Scores
 
 log = logging.getLogger("phylovault")
 
-MODELS = ("forest", "best")
 TOP_PREDICTIONS = 5_000
 CURVE_POINTS = 60
 _LIBRARIES = ("phylovault", "duckdb", "numba", "numpy", "scikit-learn", "scipy")
@@ -47,7 +46,7 @@ def train(
 
     The run's name follows from its data and settings, so training again gives the same run.
     """
-    settings = {"model": choice("model", model, MODELS), "trees": trees, "seed": seed}
+    settings = {"model": choice("model", model, [*models.MODELS]), "trees": trees, "seed": seed}
     if trees < 1 or not 0 <= seed < 2**32 or (folds is not None and folds < 2):
         raise InputError("--trees starts at 1, --folds at 2, and --seed runs from 0 to 2³² − 1.")
     with warehouse.read() as session:

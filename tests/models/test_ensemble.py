@@ -52,7 +52,7 @@ def test_a_large_snapshot_is_cut_and_each_profile_finds_its_part(monkeypatch):
     np.testing.assert_allclose(scores, expected, atol=0.005)
 
 
-def test_identical_profiles_do_not_betray_their_own_labels():
+def test_identical_profiles_do_not_give_away_their_own_labels():
     random = np.random.default_rng(0)
     profiles, labels = X[random.integers(90, size=900)], random.random((900, 12)) < 0.3
     scores = make_model("best", trees=30, seed=0).fit(profiles, labels).oob_scores_

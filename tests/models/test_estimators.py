@@ -4,6 +4,7 @@ import itertools
 import subprocess
 import sys
 import threading
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import cross_val_predict
 
 from phylovault.models import HierarchicalForest, make_model, mean_auprc, restore_model
-from phylovault.models.forest import summing
+from phylovault.models.base import Task
 
 X, Y, EDGES = simulate()
 KINDS = ["forest", "best"]
@@ -104,12 +105,13 @@ def test_a_seed_gives_these_trees_on_every_machine():
     ]
 
 
-def test_many_batches_on_many_threads_sum_in_one_order(monkeypatch):
-    alone = HierarchicalForest(50, random_state=0).fit(X, Y)
-    monkeypatch.setattr(summing, "MAX_TREES_PER_BATCH", 3)
-    together = clone(alone).set_params(n_jobs=5).fit(X, Y)
-    np.testing.assert_array_equal(together.oob_scores_, alone.oob_scores_)
-    np.testing.assert_array_equal(together.predict(X), alone.predict(X))
+def test_blocks_of_rows_score_as_the_whole_does():
+    forest = HierarchicalForest(50, random_state=0).fit(X[:200], Y[:200])
+    task = replace(Task.of(X, Y), training=np.arange(200), cells=70 * Y.shape[1])
+    rows, scores = zip(*clone(forest).set_params(n_jobs=3).fit_and_score(task), strict=True)
+    assert [*map(len, rows)] == [64, 64, 64, 64, 44]
+    expected = np.vstack([forest.oob_scores_, forest.predict(X[200:])])
+    np.testing.assert_array_equal(np.vstack(scores), expected)
 
 
 def test_an_error_on_one_thread_leaves_no_other_waiting():

@@ -17,7 +17,7 @@ X, Y, EDGES = simulate(2000, noise=0.25)
 FOREST = HierarchicalForest(40, random_state=0)
 
 
-def test_folds_keep_twins_and_families_together_and_stay_even():
+def test_folds_keep_identical_profiles_and_families_together_and_stay_even():
     profiles = X[:100].copy()
     profiles[1] = profiles[2]
     families = ["a", "a", "b", "b", *[None] * 48, *[np.nan] * 48]

@@ -65,7 +65,7 @@ def plain_tree(X, Y, term_weights, max_features, min_leaf, seed, nodes):
         (70_000, 5, 3, 2, 1),  # more weight than 16 bits can count
     ],
 )
-def test_forest_equals_its_plain_twin(n_groups, n_genomes, max_features, min_leaf, n_trees):
+def test_forest_equals_its_plain_reference(n_groups, n_genomes, max_features, min_leaf, n_trees):
     X, Y, _ = simulate(n_groups, n_genomes, seed=n_groups)
     X[:, 0] |= np.arange(n_groups) % 50 > 0
     # The forest numbers rows in the order of their labels before it draws samples.

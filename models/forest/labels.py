@@ -25,9 +25,10 @@ class Labels(NamedTuple):
     bases: Array  # per term; n_terms stands for none
     rarest_first: Array  # the terms, each after its base
     n_terms: int
+    n_listed: int  # over all rows
 
 
-def chain_labels(packed: Array, n_terms: int) -> tuple[Array, Labels, Array]:
+def shorten_labels(packed: Array, n_terms: int) -> tuple[Array, Labels, Array]:
     """The order of the rows, their labels, and all pairs (term, a term that it implies)."""
     first, set_of_row = distinct_rows(packed)
     sets: Any = sparse.vstack(
@@ -53,4 +54,5 @@ def chain_labels(packed: Array, n_terms: int) -> tuple[Array, Labels, Array]:
     parts = set_of_row[order], listed.indptr, bases, rarest_first
     set_of_row, starts, bases, rarest_first = (part.astype(np.uint32) for part in parts)
     terms = listed.indices.astype(np.uint16 if n_terms <= 2**16 else np.uint32)
-    return order, Labels(set_of_row, starts, terms, bases, rarest_first, n_terms), implied
+    n_listed = int(np.diff(starts)[set_of_row].sum())
+    return order, Labels(set_of_row, starts, terms, bases, rarest_first, n_terms, n_listed), implied

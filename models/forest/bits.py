@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .compiling import kernel, step
-from .forest.simd import load, new_vectors, store
+from ...common.compiling import in_place_kernel, step
+from ..simd import load, new_vectors, store
 
 Array = np.ndarray
 
@@ -28,7 +28,7 @@ def bit_of(column: Array, row: np.uint64) -> np.uint64:
     return column[word] >> row // np.uint64(WORDS) % np.uint64(64) & np.uint64(1)
 
 
-@kernel
+@in_place_kernel
 def _fill_columns(packed: Array, columns: Array, stripe: Array) -> None:
     n_rows, n_bytes = packed.shape
     for first_row in range(0, n_rows, ROWS_PER_STRIPE):
