@@ -7,7 +7,7 @@ import pandas  # noqa: F401
 
 from phylovault import etl
 from phylovault.warehouse import Warehouse
-from phylovault.warehouse.history import covered, timelines, votes  # noqa: F401
+from phylovault.warehouse.history import cache  # noqa: F401
 
 from .measure import Cost, timed
 

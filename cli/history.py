@@ -36,9 +36,9 @@ def coverage(
 
     Example: phylovault coverage --by evidence-class --evidence all
     """
-    from ..warehouse.history import coverage_table
+    from ..warehouse.history.coverage import coverage
 
-    output.write_arrow(coverage_table(warehouse, pin, by, clade, rank))
+    output.write_arrow(coverage(warehouse, pin, by, clade, rank))
 
 
 def term_counts(
@@ -51,7 +51,9 @@ def term_counts(
 
     Example: phylovault term-counts GO:0006412
     """
-    output.write(warehouse.term_counts(terms or (), **asdict(pin)))
+    from ..warehouse.history.term_growth import term_counts
+
+    output.write_arrow(term_counts(warehouse, pin, terms or ()))
 
 
 def term_groups(term: Term, warehouse: "Warehouse", pin: "Pin", output: Output) -> None:
@@ -59,9 +61,9 @@ def term_groups(term: Term, warehouse: "Warehouse", pin: "Pin", output: Output) 
 
     Example: phylovault term-groups GO:0006412 --as-of 2013
     """
-    from ..warehouse.history import term_groups_in
+    from ..warehouse.history.votes import term_groups
 
-    output.write_answer(warehouse, lambda session: term_groups_in(session, term), pin)
+    output.write_answer(warehouse, lambda session: term_groups(session, term), pin)
 
 
 def trainable(
@@ -124,10 +126,10 @@ def why(
 
     Example: phylovault why 468 GO:0006281 --as-of 2013
     """
-    from ..warehouse.history import why_in
+    from ..warehouse.history.votes import why
 
     def ask(session: "Session") -> "Relation":
-        verdict, rows = why_in(session, group, term)
+        verdict, rows = why(session, group, term)
         if output.is_text_table and not output.path:
             print(verdict, end="\n\n", flush=True)
             return rows.project("* exclude (votes, voters, has_term)")
@@ -146,9 +148,9 @@ def timeline(
 
     Example: phylovault timeline P0A7G6
     """
-    from ..warehouse.history import timeline_in
+    from ..warehouse.history.timelines import timeline
 
-    output.write_answer(warehouse, lambda session: timeline_in(session, subject))
+    output.write_answer(warehouse, lambda session: timeline(session, subject))
 
 
 def conflicts(warehouse: "Warehouse", pin: "Pin", output: Output) -> None:

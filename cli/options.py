@@ -6,13 +6,14 @@ the object that the options describe.
 
 import inspect
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Context, Option
 
+from ..queries.labelling import DEFAULT_EVIDENCE, DEFAULT_VOTE, EVIDENCE_SETS, VOTE_RULES
 from .output import Format, Output
 
 if TYPE_CHECKING:
@@ -21,6 +22,10 @@ if TYPE_CHECKING:
 
 def text_option(metavar: str, help: str) -> Any:
     return Option(metavar=metavar, help=help, show_default=False)
+
+
+def _choices(names: Iterable[str], default: str) -> str:
+    return ", ".join(f"{name} (default)" if name == default else name for name in names)
 
 
 Db = Annotated[
@@ -32,9 +37,11 @@ GoAsOf = Annotated[str | None, text_option("DATE", "Take the ontology from this 
 GroupsAsOf = Annotated[str | None, text_option("DATE", "Take the groups from this date instead.")]
 Evidence = Annotated[
     str | None,
-    text_option("SET", "paper (default), experimental, curated, all, or a SQL condition."),
+    text_option("SET", f"{_choices(EVIDENCE_SETS, DEFAULT_EVIDENCE)}, or a SQL condition."),
 ]
-Vote = Annotated[str | None, text_option("RULE", "Who is counted: members (default) or annotated.")]
+Vote = Annotated[
+    str | None, text_option("RULE", f"Who votes: {_choices(VOTE_RULES, DEFAULT_VOTE)}.")
+]
 Profile = Annotated[
     str | None, text_option("KIND", "members, orthologs or homologs. Default: the widest loaded.")
 ]

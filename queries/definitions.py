@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import takewhile
 
-from . import identifier, literal, sql_names, sql_text
+from . import identifier, labelling, literal, sql_names, sql_text
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,13 @@ class Relation:
 def digest() -> str:
     """Changes whenever a definition does, so that a warehouse can tell that its own are stale."""
     names = [name for folder in ("schema", "rules", "relations") for name in sql_names(folder)]
-    return hashlib.sha256("".join(name + sql_text(name) for name in names).encode()).hexdigest()
+    text = labelling.filled_in("".join(name + sql_text(name) for name in names))
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def statements() -> Iterator[str]:
-    yield from map(sql_text, sql_names("schema") + sql_names("rules"))
+    yield from map(sql_text, sql_names("schema"))
+    yield from (labelling.filled_in(sql_text(name)) for name in sql_names("rules"))
     for relation in relations():
         name, query = relation.name, relation.query
         if relation.dated:

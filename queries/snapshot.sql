@@ -51,7 +51,7 @@ select content_hash, spec, releases, profile, simulated from store.snapshots whe
 select
     exists (from _selected_at(_pinned_day())),
     exists (from _positive_at(_pinned_day())),
-    exists (from _ballots_at(_pinned_day()) semi join chosen_groups using (group_no))
+    exists (from _member_terms_at(_pinned_day()) semi join chosen_groups using (group_no))
 
 -- name: genomes
 -- One row per chosen genome, with the count that decides between close genomes.

@@ -15,7 +15,7 @@ from ..common.dates import now
 from ..common.errors import InputError
 from ..studies.experiments.figures import study_figures
 from ..studies.style import CHART_FORMATS, label_simulated, save_figure, svg_text
-from ..warehouse import Pin, Warehouse, history
+from ..warehouse import Pin, Warehouse
 from ..warehouse.exports.tables import replacing
 from ..warehouse.history.named_queries import named_query
 from ..warehouse.storage.session import choice
@@ -95,7 +95,7 @@ def _history_sections(
         releases = session.frame("report/releases")
     if "goa" not in in_force and "group-terms" not in in_force:
         return
-    coverage = history.coverage(warehouse, **options)
+    coverage = warehouse.coverage(**options)
     with warehouse.read(pin) as session:
         yield built.coverage_section(session, coverage)
         if "goa" in in_force:

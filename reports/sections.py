@@ -7,7 +7,7 @@ from itertools import pairwise
 import pandas as pd
 
 from ..common.errors import QueryError
-from ..warehouse import Pin, Session, Warehouse, history
+from ..warehouse import Pin, Session, Warehouse
 from ..warehouse.history.named_queries import NamedQuery
 from ..warehouse.storage.session import choice, user_errors
 from . import charts
@@ -58,9 +58,7 @@ def evidence_section(session: Session) -> Section:
 
 def churn_section(warehouse: Warehouse, pin: Pin, days: list[pd.Timestamp]) -> Section:
     steps = [
-        history.diff(warehouse, start.date(), end.date(), **asdict(pin)).assign(
-            **{"from": start, "to": end}
-        )
+        warehouse.diff(start.date(), end.date(), **asdict(pin)).assign(**{"from": start, "to": end})
         for start, end in pairwise(days)
     ]
     churn = pd.concat(steps)[["from", "to", "cause", "gained", "lost", "net"]]
@@ -82,13 +80,13 @@ def churn_section(warehouse: Warehouse, pin: Pin, days: list[pd.Timestamp]) -> S
 
 
 def trainable_section(warehouse: Warehouse, pin: Pin, days: pd.Series, min_groups: int) -> Section:
-    counts = history.term_counts(warehouse, **asdict(pin))
+    counts = warehouse.term_counts(**asdict(pin))
     enough = counts[counts["groups"] >= min_groups]
     by_aspect = pd.crosstab(enough["date"], enough["aspect"])
     by_aspect = by_aspect.reindex(index=days, columns=list(charts.ASPECTS), fill_value=0)
     margin = max(min_groups // 5, 1)
-    short = history.trainable(warehouse, min_groups=min_groups, just_short=margin, **asdict(pin))
-    reached = history.trainable(warehouse, min_groups=min_groups, **asdict(pin))
+    short = warehouse.trainable(min_groups=min_groups, just_short=margin, **asdict(pin))
+    reached = warehouse.trainable(min_groups=min_groups, **asdict(pin))
     text = (
         f"A term can be trained once {min_groups:,} groups have it. In the latest release "
         f"{by_aspect.iloc[-1].sum():,} terms can."

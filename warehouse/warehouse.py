@@ -1,19 +1,29 @@
 """The `Warehouse`: the file, with every question that it answers."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..common.dates import When
 from ..common.errors import PhylovaultError as PhylovaultError
-from . import history
+from .history import timelines, votes
 from .storage.file import WarehouseFile
+from .storage.session import Pin
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 class Warehouse(WarehouseFile):
-    """One DuckDB file. It is open only during a call or a `hold`, so this object blocks no one."""
+    """One DuckDB file. It is open only during a call or a `hold`, so this object blocks no one.
+
+    Most questions share these keywords, which are the fields of `Pin`:
+
+    - `as_of`: a date or a year. The default is the latest releases.
+    - `go_as_of`, `groups_as_of`: hold the ontology or the groups at another date.
+    - `evidence`: the name of an evidence set, or a SQL condition on `annotations`.
+    - `vote`: the name of a vote rule.
+    - `profile`: which presences count. It changes no label.
+    """
 
     def check(self) -> "pd.DataFrame":
         """Audit the invariants: one row per check, with `ok` and any `problem`."""
@@ -21,34 +31,166 @@ class Warehouse(WarehouseFile):
 
         return check(self)
 
-    def coverage(self, by: str | None = None, **options: Any) -> "pd.DataFrame":
-        """What each release annotates. See `history.coverage`."""
-        return history.coverage(self, by, **options)
+    def coverage(
+        self,
+        by: str | None = None,
+        *,
+        clade: int | str | None = None,
+        rank: str | None = None,
+        as_of: When | None = None,
+        go_as_of: When | None = None,
+        groups_as_of: When | None = None,
+        evidence: str = Pin.evidence,
+        vote: str = Pin.vote,
+        profile: str | None = None,
+    ) -> "pd.DataFrame":
+        """One row per release: what is annotated, and out of how many.
 
-    def term_counts(self, terms: str | Sequence[str] = (), **options: Any) -> "pd.DataFrame":
-        """Each term's groups, by release. See `history.term_counts`."""
-        return history.term_counts(self, terms, **options)
+        Args:
+            by: Split each release by aspect, evidence_class, iea_source, clade or genome.
+            clade: Count this taxon only: an id or a name.
+            rank: The rank at which `by="clade"` splits. The default is phylum.
+        """
+        from .history.coverage import coverage
 
-    def term_groups(self, term: str, **options: Any) -> "pd.DataFrame":
-        """The groups that have a term. See `history.term_groups`."""
-        return history.term_groups(self, term, **options)
+        pin = Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile)
+        return coverage(self, pin, by, clade, rank).to_pandas(date_as_object=False)
 
-    def trainable(self, **options: Any) -> "pd.DataFrame":
-        """The terms with enough groups. See `history.trainable`."""
-        return history.trainable(self, **options)
+    def term_counts(
+        self,
+        terms: str | Sequence[str] = (),
+        *,
+        as_of: When | None = None,
+        go_as_of: When | None = None,
+        groups_as_of: When | None = None,
+        evidence: str = Pin.evidence,
+        vote: str = Pin.vote,
+        profile: str | None = None,
+    ) -> "pd.DataFrame":
+        """One row per release and term: how many groups have it.
 
-    def diff(self, before: When, after: When, **options: Any) -> "pd.DataFrame":
-        """Terms gained and lost, by cause. See `history.diff`."""
-        return history.diff(self, before, after, **options)
+        Args:
+            terms: GO ids or names. The default is every term that a group has.
+        """
+        from .history.term_growth import term_counts
 
-    def why(self, group: str | int, term: str, **options: Any) -> "pd.DataFrame":
-        """A group's vote on a term. See `history.why`."""
-        return history.why(self, group, term, **options)
+        pin = Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile)
+        asked = [terms] if isinstance(terms, str) else terms
+        return term_counts(self, pin, asked).to_pandas(date_as_object=False)
+
+    def term_groups(
+        self,
+        term: str,
+        *,
+        as_of: When | None = None,
+        go_as_of: When | None = None,
+        groups_as_of: When | None = None,
+        evidence: str = Pin.evidence,
+        vote: str = Pin.vote,
+        profile: str | None = None,
+    ) -> "pd.DataFrame":
+        """One row per group that has `term`, a GO id or name, with its votes."""
+        with self.read(Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile)) as session:
+            return votes.term_groups(session, term).df()
+
+    def trainable(
+        self,
+        *,
+        min_groups: int = 50,
+        just_short: int | None = None,
+        as_of: When | None = None,
+        go_as_of: When | None = None,
+        groups_as_of: When | None = None,
+        evidence: str = Pin.evidence,
+        vote: str = Pin.vote,
+        profile: str | None = None,
+    ) -> "pd.DataFrame":
+        """One row per term that has had enough groups, with the release in which it first did.
+
+        Args:
+            min_groups: How many groups are enough.
+            just_short: List instead the terms that lack at most so many in the last release.
+        """
+        from .history.term_growth import trainable
+
+        pin = Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile)
+        return trainable(self, pin, min_groups, just_short).to_pandas(date_as_object=False)
+
+    def diff(
+        self,
+        before: When,
+        after: When,
+        *,
+        level: str = "proteins",
+        rows: bool = False,
+        as_of: When | None = None,
+        go_as_of: When | None = None,
+        groups_as_of: When | None = None,
+        evidence: str = Pin.evidence,
+        vote: str = Pin.vote,
+        profile: str | None = None,
+    ) -> "pd.DataFrame":
+        """The terms gained and lost between two dates: one row per cause.
+
+        Args:
+            before: A date or a year.
+            after: A later one.
+            level: Compare the terms of proteins or of groups, or the annotations as published.
+            rows: Give one row per change instead.
+        """
+        from .history.changes import diff_rows, diff_summary
+
+        pin = Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile)
+        if not rows:
+            return diff_summary(self, pin, before, after, level).to_pandas()
+        with self.read(pin) as session:
+            return diff_rows(session, before, after, level).to_arrow_table().to_pandas()
+
+    def why(
+        self,
+        group: str | int,
+        term: str,
+        *,
+        as_of: When | None = None,
+        go_as_of: When | None = None,
+        groups_as_of: When | None = None,
+        evidence: str = Pin.evidence,
+        vote: str = Pin.vote,
+        profile: str | None = None,
+    ) -> "pd.DataFrame":
+        """One row per member and annotation that bears on a term, or per member without one.
+
+        `votes`, `voters` and `has_term` repeat the outcome, and `attrs["verdict"]` words it.
+
+        Args:
+            group: A group's id.
+            term: A GO id or name.
+        """
+        with self.read(Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile)) as session:
+            verdict, rows = votes.why(session, str(group), term)
+            frame = rows.df()
+        frame.attrs["verdict"] = verdict
+        return frame
 
     def timeline(self, subject: str) -> "pd.DataFrame":
-        """The history of a protein or a term. See `history.timeline`."""
-        return history.timeline(self, subject)
+        """A protein's annotations with their intervals, or the events in the life of a term.
 
-    def conflicts(self, **options: Any) -> "pd.DataFrame":
-        """The annotations that a NOT cancels. See `history.conflicts`."""
-        return history.conflicts(self, **options)
+        Args:
+            subject: A protein's id or symbol, or a GO id or name.
+        """
+        with self.read() as session:
+            return timelines.timeline(session, subject).df()
+
+    def conflicts(
+        self,
+        *,
+        as_of: When | None = None,
+        go_as_of: When | None = None,
+        groups_as_of: When | None = None,
+        evidence: str = Pin.evidence,
+        vote: str = Pin.vote,
+        profile: str | None = None,
+    ) -> "pd.DataFrame":
+        """One row per pair of a NOT annotation and a positive one that it cancels."""
+        with self.read(Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile)) as session:
+            return session.frame("votes/conflicts")

@@ -10,15 +10,8 @@ create or replace macro _evidence_class(code) as case
     else 'other curated'
 end;
 
-create or replace macro _in_evidence_set(code, pipeline) as
-    case coalesce(getvariable('evidence'), 'paper')
-        when 'paper' then _is_experimental(code)
-            or pipeline in ('interpro', 'ec', 'keyword', 'subcellular')
-        when 'experimental' then _is_experimental(code)
-        when 'curated' then code not in ('IEA', 'ND')
-        when 'all' then true
-        else error('evidence must be paper, experimental, curated or all')
-    end;
+-- The entries of labelling.py take the place of the braces.
+create or replace macro _in_evidence_set(evidence, iea_source) as {evidence_sets};
 
 -- The pipeline behind an IEA row. References changed by era, and one cell may hold several. Where
 -- the reference is empty, or is GO_REF:0000120 (merged predictions), with/from names the pipelines.

@@ -8,12 +8,7 @@ select unnest(dates[:-2]) as from_release, unnest(dates[2:]) as to_release;
 create or replace macro _current_accessions(dates) as table
 select release, group_no, seat, coalesce(primary_key, protein_key) as protein_key
 from store.member_accessions
-left join (
-    select secondary_key as protein_key, min(primary_key) as primary_key
-    from _secondary_accessions_at('9999-12-31')
-    group by secondary_key
-    having count(*) = 1
-) using (protein_key)
+left join _primary_accessions_at('9999-12-31') using (protein_key)
 where list_contains(dates, release);
 
 -- One row per step and link between two groups, or per group that has no link in that step.

@@ -2,17 +2,16 @@
 
 import logging
 from datetime import date
-from typing import Any
 
-import pandas as pd
 import pyarrow as pa
 
 from ...common.dates import When
 from ...common.errors import InputError, WarehouseError
 from ...common.progress import progress
+from ..storage.connection import Relation
 from ..storage.file import WarehouseFile
 from ..storage.session import Pin, Session, choice
-from .answers import Answers, answering
+from .cache import caching, tell_stand_ins
 from .lookup import require_groups
 
 LEVELS = ("proteins", "groups", "annotations")
@@ -30,31 +29,29 @@ CAUSES = (
 _EDITS_TOLD = 3
 
 
-def diff(
-    warehouse: WarehouseFile,
-    before: When,
-    after: When,
-    *,
-    level: str = "proteins",
-    rows: bool = False,
-    **options: Any,
-) -> pd.DataFrame:
-    """The terms that proteins or groups gained and lost: one row per cause, or per change.
+def diff_summary(
+    warehouse: WarehouseFile, pin: Pin, before: When, after: When, level: str
+) -> pa.Table:
+    """One row per cause, or per kind of change to the annotations."""
+    level = _level(level)
+    with caching(warehouse, pin) as cache:
+        session = cache.session
+        days = _days(session, before, after, level)
 
-    `level="annotations"` compares the published rows instead, whatever their evidence.
-    """
-    level = choice("level", level.lower().removesuffix("s") + "s", LEVELS)
-    with answering(warehouse, Pin(**options)) as answers:
-        session = answers.session
-        days = _days(answers, before, after, level)
-        prefix = "history/diff_annotation_" if level == "annotations" else "history/diff_"
+        def summarize() -> pa.Table:
+            _find_changes(session, level, *days)
+            if level == "annotations":
+                return session.arrow("diff/annotation_summary")
+            return session.arrow("diff/summary", causes=CAUSES)
 
-        def compare() -> pa.Table:
-            with progress(f"Comparing the {level} of {days[0]} and {days[1]}", None):
-                _find_changes(session, level, *days)
-                return session.arrow(prefix + ("rows" if rows else "summary"))
+        return cache.get(("diff", level), days, summarize)
 
-        return (compare() if rows else answers.once(("diff", level), days, compare)).to_pandas()
+
+def diff_rows(session: Session, before: When, after: When, level: str) -> Relation:
+    """One row per change."""
+    level = _level(level)
+    _find_changes(session, level, *_days(session, before, after, level))
+    return session.relation("diff/annotation_rows" if level == "annotations" else "diff/rows")
 
 
 def diff_story(warehouse: WarehouseFile, before: When, after: When) -> list[str]:
@@ -64,8 +61,8 @@ def diff_story(warehouse: WarehouseFile, before: When, after: When) -> list[str]
         releases = [session.releases_in_force(day).get("goa") for day in days.values()]
         if not (releases[0] and releases[1]):
             return []
-        classes = session.rows("history/diff_classes", **days)
-    changes = diff(warehouse, before, after, level="annotations")
+        classes = session.rows("diff/classes", **days)
+    changes = diff_summary(warehouse, Pin(), before, after, "annotations").to_pandas()
     totals = changes.groupby("change")["annotations"].sum()
     counts = (f"{totals.get(kind, 0):,} {kind}" for kind in ("added", "withdrawn", "edited"))
     sizes = [sum(row[column] for row in classes) for column in (1, 2)]
@@ -87,8 +84,11 @@ def diff_story(warehouse: WarehouseFile, before: When, after: When) -> list[str]
     return story
 
 
-def _days(answers: Answers, before: When, after: When, level: str) -> tuple[date, date]:
-    session = answers.session
+def _level(level: str) -> str:
+    return choice("level", level.lower().removesuffix("s") + "s", LEVELS)
+
+
+def _days(session: Session, before: When, after: When, level: str) -> tuple[date, date]:
     days = session.day_of(before), session.day_of(after)
     if days[0] > days[1]:
         raise InputError(f"{before} is later than {after}. Give the earlier date first.")
@@ -103,18 +103,22 @@ def _days(answers: Answers, before: When, after: When, level: str) -> tuple[date
     if level != "annotations":
         if "go" not in in_force:
             raise WarehouseError("comparing terms needs an ontology. Run `load go`.")
-        answers.tell_stand_ins(days[0])
+        tell_stand_ins(session, days[0])
     return days
 
 
 def _find_changes(session: Session, level: str, before: date, after: date) -> None:
-    session.set(before=before, after=after, level=level, causes=list(CAUSES))
-    if level == "annotations":
-        session.run("history/diff_annotations")
-        return
+    with progress(f"Comparing the {level} of {before} and {after}", None):
+        if level == "annotations":
+            session.run("diff/annotations", before=before, after=after)
+        else:
+            _find_causes(session, level, before, after)
+
+
+def _find_causes(session: Session, level: str, before: date, after: date) -> None:
     sources = [session.releases_in_force(day) for day in (before, after)]
     go, groups = ([each.get(name, {}).get("date") for each in sources] for name in ("go", "groups"))
-    session.run("history/diff_setup")
+    session.run("diff/prepare")
     session.run("warehouse/joins_as_written")
     # One source moves at each step, so that each change has one step to blame.
     for state, day, ontology in (
@@ -122,13 +126,14 @@ def _find_changes(session: Session, level: str, before: date, after: date) -> No
         ("rewired", before, go[1]),
         ("after", after, go[1]),
     ):
-        session.set(state=state, as_of=day, go_as_of=ontology, groups_as_of=groups[0])
-        session.run("history/diff_stage")
+        session.set(as_of=day, go_as_of=ontology, groups_as_of=groups[0])
+        session.run("diff/stage", state=state, level=level)
         if level == "groups" and state != "rewired":
-            session.run("history/diff_stage_groups")
-    session.run("history/diff_causes")
+            session.run("diff/stage_groups", state=state)
     if level == "groups":
-        session.set(state="regrouped", groups_before=groups[0], groups_after=groups[1])
         session.set(groups_as_of=groups[1])
-        session.run("history/diff_stage_groups")
-    session.run(f"history/diff_{level}")
+        session.run("diff/stage_groups", state="regrouped")
+    session.set(go_as_of=None)
+    days = {"before": before, "after": after}
+    session.run("diff/causes", go_before=go[0], go_after=go[1], **days)
+    session.run(f"diff/{level}", groups_before=groups[0], groups_after=groups[1], **days)

@@ -31,13 +31,13 @@ def label_term(session: Session, text: str) -> int:
 
 
 def _find(session: Session, text: str) -> tuple[int, int | None, bool]:
-    found = session.rows("history/find_term", text=text)
+    found = session.rows("lookup/term", text=text)
     if len({successor_no or term_no for term_no, successor_no, _ in found}) == 1:
         return found[-1]
     if found:
         ids = listing(go_id(row[0]) for row in found)
         raise InputError(f"several terms are named {text!r}. Give one id: {ids}.")
-    names = [name for (name,) in session.rows("history/similar_terms", text=text)]
+    names = [name for (name,) in session.rows("lookup/similar_terms", text=text)]
     is_id = any(map(str.isdigit, text)) and " " not in text.strip()
     hint = "An id looks like GO:0006412." if is_id or not names else suggest(text, names)
     raise InputError(f"no release holds the term {text!r}. {hint}")
@@ -45,16 +45,16 @@ def _find(session: Session, text: str) -> tuple[int, int | None, bool]:
 
 def require_groups(session: Session) -> date:
     """The date of the groups release in force."""
-    if release := session.value("history/groups_release"):
+    if release := session.value("lookup/groups_release"):
         return release
     raise WarehouseError("no groups are loaded. Run `load oma`, `load groups` or `sync`.")
 
 
 def find_group(session: Session, group: str) -> int:
-    if found := session.rows("history/find_group", id=group):
+    if found := session.rows("lookup/group", id=group):
         return found[0][0]
     release = require_groups(session)
-    similar = [name for (name,) in session.rows("history/similar_groups", id=group)]
+    similar = [name for (name,) in session.rows("lookup/similar_groups", id=group)]
     raise InputError(
         f"the groups release of {release} has no group {group!r}. {suggest(group, similar)}"
     )

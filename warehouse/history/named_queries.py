@@ -11,8 +11,9 @@ from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ...common.dates import When
 from ...common.errors import InputError, suggest
-from ...queries import sql_names, sql_text
+from ...queries import read_query, sql_names, sql_text
 from ..storage.file import WarehouseFile
 from ..storage.session import Pin
 
@@ -57,10 +58,7 @@ def named_query(name: str | Path) -> NamedQuery:
         if path.suffix.lower() == ".sql":
             raise InputError(f"{path} does not exist. Check the path.")
         raise InputError(f"the library has no query {str(name)!r}. {suggest(str(name), known)}")
-    try:
-        return _parse(path.stem, path.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    return _parse(path.stem, read_query(path))
 
 
 def _parse(name: str, text: str) -> NamedQuery:
@@ -98,9 +96,20 @@ def run_query(
     warehouse: WarehouseFile,
     name: str | Path,
     params: Mapping[str, Any] | None = None,
-    **options: Any,
+    *,
+    as_of: When | None = None,
+    go_as_of: When | None = None,
+    groups_as_of: When | None = None,
+    evidence: str = Pin.evidence,
+    vote: str = Pin.vote,
+    profile: str | None = None,
 ) -> "pd.DataFrame":
-    """Run a packaged query, or a file. `options` are the fields of `Pin`."""
+    """Run a named query. The keywords are those of the `Warehouse`'s questions.
+
+    Args:
+        name: A packaged query's name, or the path of a `.sql` file.
+        params: Values for its parameters. The others take their defaults.
+    """
     query = named_query(name)
-    with warehouse.read(Pin(**options)) as session:
+    with warehouse.read(Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile)) as session:
         return session.sql(query.text, query.bound(params))

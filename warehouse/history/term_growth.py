@@ -1,68 +1,54 @@
 """How many groups each term has, release by release, and when it became trainable."""
 
-from collections.abc import Iterator, Sequence
-from datetime import date
-from typing import Any
+from collections.abc import Sequence
 
-import pandas as pd
 import pyarrow as pa
 
 from ...common.errors import InputError
 from ..storage.file import WarehouseFile
 from ..storage.session import Pin
-from .answers import Answers, answering
+from .cache import Cache, caching, release_days
 from .lookup import label_term, require_groups
-from .votes import suggest_other_vote
+from .votes import find_labels, suggest_other_vote
 
 
-def term_counts(
-    warehouse: WarehouseFile, terms: str | Sequence[str] = (), **options: Any
-) -> pd.DataFrame:
-    """One row per release and term: the groups that have it. `terms` are ids or names."""
-    with answering(warehouse, Pin(**options)) as answers:
-        asked = [terms] if isinstance(terms, str) else terms
-        _count_groups(answers, sorted({label_term(answers.session, term) for term in asked}))
-        return _checked_for_votes(answers.session.frame("history/term_counts"), options)
+def term_counts(warehouse: WarehouseFile, pin: Pin, terms: Sequence[str]) -> pa.Table:
+    with caching(warehouse, pin) as cache:
+        session = cache.session
+        labels = sorted({label_term(session, term) for term in terms})
+        if not _count_groups(cache, labels):
+            suggest_other_vote(pin.vote)
+        return session.arrow("votes/term_counts", labels=labels, days=release_days(session))
 
 
 def trainable(
-    warehouse: WarehouseFile, *, min_groups: int = 50, just_short: int | None = None, **options: Any
-) -> pd.DataFrame:
-    """One row per term that has reached `min_groups`, with the release in which it first did.
-
-    With `just_short`, the terms that lack at most so many groups in the last release.
-    """
+    warehouse: WarehouseFile, pin: Pin, min_groups: int, just_short: int | None
+) -> pa.Table:
     if min_groups < 1 or (just_short is not None and just_short < 1):
         raise InputError("--min-groups and --just-short must be at least 1.")
-    with answering(warehouse, Pin(**options)) as answers:
-        _count_groups(answers, [])
-        found = answers.session.frame(
-            "history/trainable", min_groups=min_groups, just_short=just_short
+    with caching(warehouse, pin) as cache:
+        _count_groups(cache, [])
+        last_day = release_days(cache.session)[-1]
+        found = cache.session.arrow(
+            "votes/trainable", min_groups=min_groups, just_short=just_short, last_day=last_day
         )
-    return found if just_short else _checked_for_votes(found, options)
-
-
-def _count_groups(answers: Answers, labels: list[int]) -> None:
-    """Fill `counts` for these terms, or for all."""
-    session = answers.session
-    require_groups(session)
-    session.set(labels=labels)
-    if not labels:
-        session.run("warehouse/joins_as_written")
-
-    def count(days: list[date]) -> Iterator[pa.Table]:
-        for day in days:
-            session.set(as_of=day)
-            if labels:
-                session.run("history/only_labels")
-                session.run("history/only_rows_on_labels")
-            yield session.arrow("history/count_groups")
-
-    counts = answers.by_release("Counting each term's groups", ("term groups", labels), count)
-    session.db.register("counts", counts)
-
-
-def _checked_for_votes(found: pd.DataFrame, options: dict[str, Any]) -> pd.DataFrame:
-    if found.empty or ("groups" in found and not found["groups"].any()):
-        suggest_other_vote(Pin(**options).vote)
+    if not (found or just_short):
+        suggest_other_vote(pin.vote)
     return found
+
+
+def _count_groups(cache: Cache, labels: list[int]) -> int:
+    """Fill `counts` for these terms, or for all, and give its number of rows."""
+    session = cache.session
+    require_groups(session)
+
+    def count() -> pa.Table:
+        if labels:
+            find_labels(session, labels)
+            return session.arrow("votes/count_found")
+        session.run("warehouse/joins_as_written")
+        return session.arrow("votes/count_all")
+
+    counts = cache.by_release("Counting each term's groups", ("term groups", labels), count)
+    session.db.register("counts", counts)
+    return len(counts)

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
@@ -13,6 +13,7 @@ import duckdb
 from ...common.dates import When, parse_day
 from ...common.errors import InputError, QueryError, WarehouseError, listing, suggest
 from ...queries import literal, sql_text
+from ...queries.labelling import DEFAULT_EVIDENCE, DEFAULT_VOTE, EVIDENCE_SETS, VOTE_RULES
 from .connection import Connection, Relation
 
 if TYPE_CHECKING:
@@ -21,8 +22,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("phylovault")
 
-EVIDENCE_SETS = ("paper", "experimental", "curated", "all")
-VOTE_RULES = ("members", "annotated")
 PROFILES = ("members", "orthologs", "homologs")
 LATEST = date.max
 
@@ -34,12 +33,12 @@ class Pin:
     as_of: When | None = None
     go_as_of: When | None = None
     groups_as_of: When | None = None
-    evidence: str = "paper"
-    vote: str = "members"
+    evidence: str = DEFAULT_EVIDENCE
+    vote: str = DEFAULT_VOTE
     profile: str | None = None
 
 
-def choice(option: str, value: str, known: tuple[str, ...]) -> str:
+def choice(option: str, value: str, known: Collection[str]) -> str:
     """One of an option's values, in any letter case."""
     if value.lower() not in known:
         raise InputError(f"unknown {option} {value!r}. {suggest(value, known)}")

@@ -1,5 +1,3 @@
-from random import Random
-
 import duckdb
 import pytest
 import toy
@@ -19,18 +17,18 @@ COUNTS = [
 PLAIN = """
 with labels as (from protein_terms join terms using (term) where {term}),
 listed as (from proteins where {protein}),
-seats as (from group_members join genomes using (genome) where {genome})
+placed as (from group_members join genomes using (genome) where {genome})
 select
     (select count(*) from listed semi join labels using (protein) where is_uniprot),
     (select count(*) from listed where is_uniprot),
     (select count(*) from listed semi join labels using (protein) where not is_uniprot),
     (select count(*) from listed where not is_uniprot),
-    (select count(*) from seats where member in (
+    (select count(*) from placed where member in (
         select member from member_proteins semi join labels using (protein))),
-    (select count(*) from seats),
-    (select count(distinct group_id) from seats semi join (
+    (select count(*) from placed),
+    (select count(distinct group_id) from placed semi join (
         from group_terms join terms using (term) where {term}) using (group_id)),
-    (select count(distinct group_id) from seats),
+    (select count(distinct group_id) from placed),
     (select count(distinct term) from labels semi join listed using (protein)),
     (select count(*) from terms where not obsolete and term > 'GO:9' and {term})
 """
@@ -56,27 +54,15 @@ def test_coverage_equals_propagating_everything(world, options):
     assert world.coverage(**options)[COUNTS].to_numpy().tolist() == expected
 
 
-def test_many_releases_at_once_count_as_each_does_alone(warehouse, tmp_path):
-    """More releases than a batch holds, and groups larger than a bench."""
-    chance, years = Random(0), range(2001, 2018)
-    toy.load_go(warehouse, {term: [toy.ROOT if term < 4 else term - 3] for term in range(1, 10)})
-    toy.load_oma(
-        warehouse, [{"AAAAA": list(range(first, first + first + 1))} for first in (1, 3, 8, 20)]
-    )
+def test_a_secondary_accession_counts_from_the_day_on_which_it_is_known(warehouse, tmp_path):
+    toy.load_go(warehouse)
+    toy.load_oma(warehouse, [{"AAAAA": [1]}])
     (tmp_path / "sec_ac.txt").write_text(f"{toy.protein(1)} {toy.protein(50)}\n")
     etl.load_accessions(warehouse, tmp_path / "sec_ac.txt", date="2005-01-01")
-    rows = [
-        row(protein, chance.randint(1, 9), qualifier="NOT" * (chance.random() < 0.1))
-        for protein in [*range(1, 42), *range(2, 42), *range(2, 42), 50]
-    ]
-    for year in years:
-        toy.load_goa(warehouse, chance.sample(rows, 75), f"{year}-01-01")
-    with warehouse.hold():
-        for vote in ("members", "annotated"):
-            found = warehouse.coverage(vote=vote)
-            expected = [plain(warehouse, as_of=year, vote=vote) for year in years]
-            assert found[COUNTS].to_numpy().tolist() == expected
-            assert found["groups_annotated"].nunique() > 1
+    for year in (2004, 2006):
+        toy.load_goa(warehouse, [row(50, 1)], f"{year}-01-01")
+    found = warehouse.coverage()
+    assert found["members_annotated"].tolist() == found["groups_annotated"].tolist() == [0, 1]
 
 
 def test_an_aspect_counts_its_own_terms_and_shares_the_voters(world):
@@ -162,7 +148,7 @@ def test_a_term_is_trainable_from_the_release_in_which_it_has_enough_groups(grow
     assert growing.term_counts("TOY 4")["groups"].tolist() == [0, 1]
 
 
-def test_an_ontology_that_stands_in_is_named_even_for_a_kept_answer(growing, caplog):
+def test_an_ontology_that_stands_in_is_named_even_for_a_cached_answer(growing, caplog):
     toy.load_goa(growing, [row(1, 1)], "1999-01-01")
     growing.coverage()
     caplog.clear()
@@ -174,7 +160,7 @@ def stored_answers(warehouse):
     return warehouse.sql("select count(*) as n from store.answers")["n"][0]
 
 
-def test_a_kept_answer_is_reused_until_a_release_behind_it_changes(growing):
+def test_a_cached_answer_is_reused_until_a_release_behind_it_changes(growing):
     first = growing.coverage()
     assert stored_answers(growing) == 2
     assert growing.coverage().equals(first)
