@@ -4,14 +4,14 @@
 -- One row per year with a release of annotations or group terms.
 select distinct year(date) as year from releases where source in ('goa', 'group-terms') order by year
 
--- name: define_draw
+-- name: draw
 -- A number in [0, 1) for a text. Unlike DuckDB's own hash, MD5 is the same in every version.
-create or replace temp macro _draw(text) as ('0x' || left(md5(text), 13))::bigint / pow(2, 52)
+create or replace temp macro _draw(text) as
+    ('0x' || left(md5(concat_ws(' ', {seed}, text)), 13))::bigint / pow(2, 52);
 
--- name: draw_annotations
--- One row per selected annotation of a member, with a number in [0, 1) that follows from the seed
--- and the annotation's content alone. Keeping those below a fraction gives nested samples.
--- Stored numbers that depend on the order of loading stay out of it: support_no and negative keys.
+-- One row per selected annotation of a member, with a draw that follows from the seed and the
+-- annotation's content alone. Keeping those below a fraction gives nested samples. Stored numbers
+-- that depend on the order of loading stay out of it: support_no and negative keys.
 create or replace temp table drawn_annotations as
 with described as (
     select support_no, md5(to_json([
@@ -22,16 +22,15 @@ with described as (
 )
 select
     protein_key, term_no, support_no, taxon, negated,
-    _draw(concat_ws(' ', $seed, coalesce(protein, protein_key::varchar), term_no, taxon, support)) as draw,
+    _draw(concat_ws(' ', coalesce(protein, protein_key::varchar), term_no, taxon, support)) as draw,
     count(*) filter (not negated) over (partition by protein_key) as n_annotations
 from _evidence_at(_pinned_day())
 semi join _member_proteins_at(_pinned_day()) using (protein_key)
 join described using (support_no)
-left join store.objects using (protein_key)
+left join store.objects using (protein_key);
 
--- name: draw_given_terms
--- One row per group and most specific of its loaded terms, drawn as annotations are.
--- Their ancestors are left out, since they would stand in for every term that is removed.
+-- One row per group and most specific of its loaded terms. Their ancestors are left out, since
+-- they would stand in for every term that is removed.
 create or replace temp table drawn_given_terms as
 with given as (select distinct group_no, term_no from _given_at(_pinned_day())),
 implied as (
@@ -40,10 +39,23 @@ implied as (
     join _ancestors_at(_pinned_day()) using (term_no)
     where ancestor_no <> given.term_no
 )
-select group_no, term_no, _draw(concat_ws(' ', $seed, group_id, term_no)) as draw
+select group_no, term_no, _draw(concat_ws(' ', group_id, term_no)) as draw
 from given
 anti join implied using (group_no, term_no)
-join _groups_at(_pinned_day()) using (group_no)
+join _groups_at(_pinned_day()) using (group_no);
+
+-- name: thin
+-- From here on, this session's labels come from a fraction of the drawn rows, and from proteins
+-- with enough annotations. NOT rows always stay: removing one would add labels.
+create or replace temp macro _selected_at(as_of) as table
+select protein_key, term_no, support_no, taxon, negated
+from drawn_annotations
+where negated or draw < {fraction}::double and n_annotations >= {least};
+
+create or replace temp macro _given_at(as_of) as table
+select group_no, term_no, term_no as cited_no
+from drawn_given_terms
+where draw < {fraction}::double and {least} = 0;
 
 -- name: findings
 -- One row per finding of one study.
@@ -126,11 +138,11 @@ from marked, latest
 where _covers(valid_from, valid_to, release)
 order by term
 
--- name: stored_cells
+-- name: cells
 -- One row per cell among $cells that is already stored.
 select cell, n_groups, n_terms, seconds from store.cells where cell in (select unnest($cells))
 
--- name: stored_scores
+-- name: cell_scores
 -- One row per stored cell among $cells and term.
 select cell, term, prevalence, auprc from store.cell_scores where cell in (select unnest($cells))
 
@@ -153,17 +165,3 @@ from study_scores
 where study = $study and arm <> 'crossed'
 group by all
 order by all
-
--- name: thin
--- From here on, this session's labels come from the drawn rows that two variables let through.
--- NOT rows always stay: removing one would add labels.
-create or replace temp macro _selected_at(as_of) as table
-select protein_key, term_no, support_no, taxon, negated
-from drawn_annotations
-where negated
-    or draw < getvariable('fraction') and n_annotations >= getvariable('least_annotations');
-
-create or replace temp macro _given_at(as_of) as table
-select group_no, term_no, term_no as cited_no
-from drawn_given_terms
-where draw < getvariable('fraction') and getvariable('least_annotations') = 0;

@@ -2,7 +2,7 @@
 
 import logging
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from typing import Any, TypeVar
 
 from ..common.errors import InputError, PhylovaultError
@@ -23,7 +23,7 @@ def on_cluster(
     work: Callable[..., T],
     tasks: Iterable[tuple[Any, ...]],
     shared: Iterable[object] = (),
-) -> Iterator[tuple[int, T]]:
+) -> Generator[tuple[int, T], None, None]:
     """Each task's position and `work(*task)`, as they finish.
 
     `shared` names the large objects among the tasks' arguments, which are sent only once.
@@ -35,12 +35,10 @@ def on_cluster(
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # "large graph"
             distinct = {id(each): each for each in shared}
             sent = {key: client.submit(_hold, each, pure=False) for key, each in distinct.items()}
-        positions = {
-            client.submit(
-                _work, source_digest(), work, *(sent.get(id(x), x) for x in task), pure=False
-            ): position
-            for position, task in enumerate(tasks)
-        }
+        positions = {}
+        for position, task in enumerate(tasks):
+            arguments = [sent.get(id(each), each) for each in task]
+            positions[client.submit(_work, _version(), work, *arguments, pure=False)] = position
         for future in as_completed(list(positions), loop=client.loop):
             try:
                 result = future.result()
@@ -73,7 +71,11 @@ def _hold(data: T) -> T:
     return data
 
 
-def _work(digest: str, work: Callable[..., T], *arguments: Any) -> T:
-    if source_digest() != digest:
+def _version() -> str:
+    return source_digest("models/**/*.py", "studies/**/*.py")
+
+
+def _work(version: str, work: Callable[..., T], *arguments: Any) -> T:
+    if _version() != version:
         raise ClusterError("a worker has another version of phylovault")
     return work(*arguments)

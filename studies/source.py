@@ -4,13 +4,11 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
-from .. import models
+ROOT = Path(__file__).parent.parent
 
 
 @cache
-def source_digest(*paths: Path) -> str:
-    """Of some source files; by default, of all the models'."""
-    files = paths or Path(models.__file__).parent.rglob("*.py")
-    return hashlib.sha256(
-        "".join(path.read_text("utf-8") for path in sorted(files)).encode()
-    ).hexdigest()
+def source_digest(*patterns: str) -> str:
+    """Of the files that match patterns such as `models/*.py`, whatever their line ends."""
+    files = sorted(file for pattern in patterns for file in ROOT.glob(pattern))
+    return hashlib.sha256("".join(file.read_text("utf-8") for file in files).encode()).hexdigest()

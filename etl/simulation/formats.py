@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 NOTICE = "This file is simulated. It describes no real organism, protein or term."
-MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 DEFAULT_RELATIONS = {"F": "enables", "P": "involved_in", "C": "located_in"}
 
 GOA = "ftp.ebi.ac.uk/pub/databases/GO/goa/old/UNIPROT"
@@ -113,7 +112,7 @@ def write_secondary_accessions(path: Path, day: date, primaries: Mapping[str, st
         "",
         "Description: Index of secondary accession numbers",
         "Name:        sec_ac.txt",
-        f"Release:     {day.year}_01 of {day.day:02}-{MONTHS[day.month - 1]}-{day.year}",
+        f"Release:     {day.year}_01 of {day:%d-%b-%Y}",
         "",
         "Secondary AC  Primary AC",
         "____________  __________",

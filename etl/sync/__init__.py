@@ -1,6 +1,6 @@
 """Find each year's releases at the publishers or a mirror, download them and load them."""
 
-from .report import SyncReport
+from .release import SyncReport
 from .run import sync
 
 __all__ = ["SyncReport", "sync"]

@@ -25,7 +25,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Patience:
+class Retries:
     attempts: int
     first_wait: float
     timeout: float
@@ -34,7 +34,7 @@ class Patience:
 @dataclass(frozen=True)
 class Catalogue:
     sources: dict[str, Source]
-    http: Patience
+    http: Retries
     checksums: dict[str, str]
 
 
@@ -45,7 +45,7 @@ def read_catalogue(changes: str | Path | None = None) -> Catalogue:
             _apply(tomllib.loads(Path(changes).read_text("utf-8-sig")), tables)
         except (OSError, ValueError, re.error) as error:
             raise InputError(f"{changes} cannot be used as a catalogue: {error}") from error
-    http, checksums = Patience(**tables.pop("http")), tables.pop("checksums")
+    http, checksums = Retries(**tables.pop("http")), tables.pop("checksums")
     return Catalogue({name: Source(**table) for name, table in tables.items()}, http, checksums)
 
 
@@ -54,14 +54,13 @@ def _apply(changes: dict[str, Any], tables: dict[str, Any]) -> None:
         if name not in tables or not isinstance(table, dict):
             raise ValueError(f"{name!r} is not one of its tables. {suggest(name, tables)}")
         for key, value in table.items():
-            if name == "checksums":
-                if not CHECKSUM.fullmatch(str(value)):
-                    raise ValueError(f"the checksum of {key} must read md5:… or sha256:….")
-            else:
+            if name != "checksums":
                 _check(name, key, value, tables[name])
-            tables[name][key] = value
-        if "url" in table and "listing" not in table:
+            elif not CHECKSUM.fullmatch(str(value)):
+                raise ValueError(f"the checksum of {key} must read md5:… or sha256:….")
+        if "url" in table:
             tables[name].pop("listing", None)  # the old host's listing says nothing of the new one
+        tables[name] |= table
 
 
 def _check(name: str, key: str, value: Any, table: dict[str, Any]) -> None:

@@ -5,10 +5,10 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from . import headers
+from ...common.errors import WarehouseError
 from .download import download, verify_checksum
-from .finder import Release
-from .origin import HEADER_BYTES, File, Origin, mirror_path
+from .origin import File, Origin, mirror_path
+from .release import Release
 from .web import FetchError
 
 
@@ -26,7 +26,13 @@ class Downloads:
 
     def fetch(self, release: Release) -> Path:
         """Make a release ready to load. Returns its file, or for OMA a folder of its files."""
-        paths = {file.name: self._fetch(release, file) for file in release.files}
+        try:
+            paths = {file.name: self._fetch(release, file) for file in release.files}
+        except OSError as error:
+            raise WarehouseError(
+                f"{error.filename or self.folder}: {error.strerror}. Free some space or "
+                "choose another folder with --download-dir, then run the command again."
+            ) from None
         if release.source != "groups":
             return paths.popitem()[1]
         # The loader reads whatever a folder holds, so it is shown only the chosen files.
@@ -42,15 +48,16 @@ class Downloads:
         shutil.rmtree(self._stage(release), ignore_errors=True)
 
     def _fetch(self, release: Release, file: File) -> Path:
-        web, checksum = self._origin.web, partial(self._checksum, file)
+        checksum = partial(self._checksum, file)
         if local := self._local(file):
-            verify_checksum(web, local, checksum(), str(local))
+            verify_checksum(local, checksum(), str(local))
             return local
         path = self._stage(release) / file.name
-        if path.exists() and not _is_same(path, file):
+        if not _is_same(path, file):
+            download(self._origin.web, str(file.location), path, file.size, checksum)
+        if not _is_same(path, file):  # The publisher has replaced it since we read its header.
             path.unlink()
-        download(web, str(file.location), path, file.size, checksum)
-        _check_date(release, file, path)
+            raise FetchError(f"{file.location} is now another release. Run the same command again.")
         if not self._keep:
             return path
         kept = self.folder / mirror_path(file.url)
@@ -75,7 +82,7 @@ class Downloads:
         if isinstance(file.location, Path):
             return file.location
         kept = self.folder / mirror_path(file.url)
-        return kept if kept.is_file() and _is_same(kept, file) else None
+        return kept if _is_same(kept, file) else None
 
     def _checksum(self, file: File) -> str | None:
         return self._checksums.get(file.url) or self._origin.published_md5(file)
@@ -83,19 +90,7 @@ class Downloads:
 
 def _is_same(path: Path, file: File) -> bool:
     """Whether a file on disk has the size and first bytes of the one that is served."""
-    size = path.stat().st_size
-    return file.size in (size, None) and _start(path).startswith(file.start)
-
-
-def _check_date(release: Release, file: File, path: Path) -> None:
-    """The publisher may have put another release in its place since we read its header."""
-    dating = {"goa": headers.gaf_date, "go": headers.obo_date, "accessions": headers.uniprot_date}
-    read = dating.get(release.source)
-    if read and read(file._replace(start=_start(path))) != read(file):
-        path.unlink()
-        raise FetchError(f"{file.location} is now another release. Run the same command again.")
-
-
-def _start(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(HEADER_BYTES)
+    if not path.is_file() or file.size not in (path.stat().st_size, None):
+        return False
+    with path.open("rb") as stream:
+        return stream.read(len(file.start)) == file.start

@@ -2,14 +2,14 @@
 
 import logging
 import re
-from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cache
 from typing import NamedTuple
 
 from . import headers
 from .catalogue import Catalogue
-from .origin import HEADER_BYTES, File, Origin
+from .origin import HEADER_BYTES, Origin
+from .release import HELD, Release
 from .web import FetchError
 
 log = logging.getLogger("phylovault")
@@ -20,14 +20,6 @@ GOA_LAG = timedelta(days=90)  # from a GAF's latest row to its publication
 
 # The base names and sizes of the files of each release that the warehouse holds.
 Held = dict[tuple[str, date], dict[str, int]]
-
-
-@dataclass
-class Release:
-    source: str
-    date: date
-    files: list[File] = field(default_factory=list)  # none if the warehouse lacks nothing
-    note: str = ""
 
 
 class Entry(NamedTuple):
@@ -42,11 +34,9 @@ class Entry(NamedTuple):
 class Finder:
     """Looks at as few files as it can, and at none twice."""
 
-    def __init__(
-        self, origin: Origin, catalogue: Catalogue, held: Held, *, mirrored: bool, pairs: bool
-    ) -> None:
+    def __init__(self, origin: Origin, catalogue: Catalogue, held: Held, *, pairs: bool) -> None:
         self._origin, self._sources, self._held = origin, catalogue.sources, held
-        self._mirrored, self._pairs = mirrored, pairs
+        self._mirrored, self._pairs = origin.mirror is not None, pairs
         self._entries = cache(self._list)
         self._goa = cache(self._look_at_goa)
         self._release = cache(self._look_at)
@@ -129,13 +119,12 @@ class Finder:
             stamp = re.search(r"(\d{4}-\d\d-\d\d) \d\d:\d\d", line)
             for found in re.finditer(spec.pattern, line):
                 url = f"{spec.url.rstrip('/')}/{found[0]}"
-                entry = Entry(url, found[0], found[1] or "", stamp and headers.iso_date(stamp[1]))
+                entry = Entry(url, found[0], found[1] or "", stamp and headers.day_in(stamp[1]))
                 entries.setdefault(entry.name, entry)
         return list(entries.values())
 
     def _dated(self, source: str) -> dict[date, Entry]:
-        parse = headers.month_end if source == "groups" else headers.iso_date
-        return {day: entry for entry in self._entries(source) if (day := parse(entry.key))}
+        return {day: each for each in self._entries(source) if (day := headers.day_in(each.key))}
 
     def _is_from(self, entry: Entry, year: int) -> bool:
         """Whether a GAF is of this year or later, although its listing says otherwise."""
@@ -148,7 +137,7 @@ class Finder:
     def _look_at_goa(self, entry: Entry) -> Release | None:
         for (source, day), names in self._held.items():
             if source == "goa" and entry.name in names:
-                return Release(source, day)
+                return Release(source, day, status=HELD)
         if (file := self._origin.find(entry.url, HEADER_BYTES)) is None:
             if entry.modified:
                 log.warning("%s is listed but not served.", entry.url)
@@ -170,7 +159,7 @@ class Finder:
         if source == "groups":
             return self._look_at_oma(entry, listed)
         if (source, listed) in self._held:
-            return Release(source, listed)
+            return Release(source, listed, status=HELD)
         file = self._origin.find(entry.url)
         return file and Release(source, listed, [file])
 
@@ -178,16 +167,16 @@ class Finder:
         for source, day in self._held:
             near = source == "go" and abs(day - listed) <= GO_LAG
             if near and listed == min(self._dated("go"), key=lambda each: abs(each - day)):
-                return Release("go", day)
+                return Release("go", day, status=HELD)
         urls = (f"{entry.url}/{name}" for name in self._sources["go"].files)
         file = next(filter(None, (self._origin.find(url, HEADER_BYTES) for url in urls)), None)
         if file is None:
             return None
         day = headers.obo_date(file) or listed
+        note = ""
         if abs(day - listed) > GO_LAG:
-            note = f"its header says {day}; dated by its folder"
-            return self._unless_held(Release("go", listed, [file], note))
-        return self._unless_held(Release("go", day, [file]))
+            day, note = listed, f"its header says {day}; dated by its folder"
+        return self._unless_held(Release("go", day, [file], note))
 
     def _look_at_oma(self, entry: Entry, listed: date) -> Release | None:
         spec, held = self._sources["groups"], self._held.get(("groups", listed))
@@ -196,7 +185,7 @@ class Finder:
             # Only a release that was loaded from these very files is completed with its pairs.
             missing = [url for url in urls if url.rpartition("/")[2] not in held]
             if not held.keys() >= set(spec.files) or not any(map(self._origin.find, missing)):
-                return Release("groups", listed)
+                return Release("groups", listed, status=HELD)
 
         files = []
         for name in spec.files:
@@ -214,8 +203,8 @@ class Finder:
             return Release("groups", listed, files)
         if held.items() <= {(file.name, file.size) for file in files}:
             return Release("groups", listed, files, "loaded again, to add its pairs")
-        return Release("groups", listed)
+        return Release("groups", listed, status=HELD)
 
     def _unless_held(self, release: Release) -> Release:
         held = (release.source, release.date) in self._held
-        return Release(release.source, release.date) if held else release
+        return Release(release.source, release.date, status=HELD) if held else release

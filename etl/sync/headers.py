@@ -1,6 +1,5 @@
 """The date that a file gives itself, read from its first bytes."""
 
-import calendar
 import re
 import zlib
 from collections.abc import Callable
@@ -9,14 +8,14 @@ from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ...common.errors import InputError
 from .. import obo
 from ..annotations import gaf
+from ..groups.oma import release_day
 from .origin import File
 from .web import FetchError
 
 LONGEST_START = 4 << 20
-MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
-MONTH = "|".join(MONTHS)
 
 
 def gaf_date(file: File) -> date | None:
@@ -26,7 +25,7 @@ def gaf_date(file: File) -> date | None:
 def latest_row_date(file: File) -> date | None:
     """For a GAF with no header. Its IEA rows were all dated shortly before the release."""
     stamps = re.findall(r"^(?:[^\t\n]*\t){13}(\d{8})\t", _text(file), re.MULTILINE)
-    return max(filter(None, map(iso_date, stamps)), default=None)
+    return max(filter(None, map(day_in, stamps)), default=None)
 
 
 def obo_date(file: File) -> date | None:
@@ -34,27 +33,19 @@ def obo_date(file: File) -> date | None:
 
 
 def oma_date(file: File) -> date | None:
-    first_line = _text(file).partition("\n")[0]
-    return month_end(first_line) if first_line.startswith("#") else None
+    found = re.match(r"#.*?([A-Z][a-z]+ ?[12]\d{3})", _text(file))
+    return found and day_in(found[1])
 
 
 def uniprot_date(file: File) -> date | None:
-    if found := re.search(rf"^Release:.* of (\d\d)-({MONTH})-(\d{{4}})", _text(file), re.MULTILINE):
-        return iso_date(f"{found[3]}-{MONTHS.index(found[2]) + 1:02}-{found[1]}")
-    return None
+    found = re.search(r"^Release:.* of (\S+)", _text(file), re.MULTILINE)
+    return found and day_in(found[1])
 
 
-def iso_date(text: str) -> date | None:
-    with suppress(ValueError):
-        return date.fromisoformat(text)
-    return None
-
-
-def month_end(text: str) -> date | None:
-    """The last day of a month that is written as OMA does: Dec2012, or Dec 2012."""
-    if found := re.search(rf"({MONTH})[a-z]* ?([12]\d{{3}})", text):
-        year, month = int(found[2]), MONTHS.index(found[1]) + 1
-        return date(year, month, calendar.monthrange(year, month)[1])
+def day_in(text: str) -> date | None:
+    """A date, or the last day of a month that is written as OMA does: Dec2012, or Dec 2012."""
+    with suppress(InputError):
+        return release_day(text)
     return None
 
 

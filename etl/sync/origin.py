@@ -37,7 +37,7 @@ def mirror_path(url: str) -> Path:
 class Origin:
     def __init__(self, web: Web, mirror: str | Path | None) -> None:
         self.web = web
-        self._mirror = None if mirror is None else _parse_mirror(str(mirror))
+        self.mirror = None if mirror is None else _parse_mirror(str(mirror))
 
     def listing(self, url: str) -> list[str]:
         """The lines of a page that lists releases, or the entries of a mirror's folder."""
@@ -47,16 +47,14 @@ class Origin:
                     return [each.name + "/" * each.is_dir() for each in location.iterdir()]
             else:
                 with suppress(NotServedError):
-                    page = self.web.start(location, LONGEST_LISTING).content
+                    page = self.web.start(location, LONGEST_LISTING)[0]
                     return re.split(r"\n|(?=<tr)", page.decode(errors="replace"))
         return []
 
     def find(self, url: str, start: int = 1) -> File | None:
         """A file with its size and first bytes, or None if it is not served."""
-        for location in self._locations(url):
-            if file := self._look(url, location, start):
-                return file
-        return None
+        looks = (self._look(url, location, start) for location in self._locations(url))
+        return next(filter(None, looks), None)
 
     def published_md5(self, file: File) -> str | None:
         """The digest in a `.md5` file beside this one. Some hosts refuse what they lack."""
@@ -83,13 +81,13 @@ class Origin:
 
     def _locations(self, url: str) -> list[str] | list[Path]:
         """A mirror may have a folder for each host, or hold all hosts' paths together."""
-        if self._mirror is None:
+        if self.mirror is None:
             return [url]
         parts = mirror_path(url).parts
-        if isinstance(self._mirror, Path):
-            return [self._mirror.joinpath(*steps) for steps in (parts, parts[1:])]
+        if isinstance(self.mirror, Path):
+            return [self.mirror.joinpath(*steps) for steps in (parts, parts[1:])]
         end = [""] * url.endswith("/")
-        return ["/".join([self._mirror, *steps, *end]) for steps in (parts, parts[1:])]
+        return ["/".join([self.mirror, *steps, *end]) for steps in (parts, parts[1:])]
 
 
 def _parse_mirror(mirror: str) -> str | Path:

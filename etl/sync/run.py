@@ -2,30 +2,28 @@
 
 import logging
 import shutil
-import threading
-from collections.abc import Iterator
-from concurrent.futures import Future
+from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
 from rich.filesize import decimal
 
 from ... import etl
-from ...common.errors import InputError, WarehouseError
+from ...common.errors import InputError
+from ...common.years import Years, parse_years
 from ...warehouse import Warehouse
 from ...warehouse.ingest.scope import check_scope
 from .catalogue import read_catalogue
 from .downloads import Downloads
-from .finder import Finder, Held, Release
+from .finder import Finder, Held
 from .origin import Origin
-from .plan import FAILED, HELD, LOADED, TO_LOAD, Step, make_plan
-from .report import SyncReport, make_report
+from .plan import make_plan
+from .release import FAILED, HELD, LOADED, TO_LOAD, Release, SyncReport, make_report
 from .web import FetchError, Web
-from .years import Years, parse_years
 
 log = logging.getLogger("phylovault")
-
-THREAD = "phylovault-download"
 
 
 def sync(
@@ -54,26 +52,24 @@ def sync(
         with warehouse.read() as session:  # Now, rather than after a long download.
             check_scope(session, taxon)
     folder = Path(download_dir or f"{warehouse.path}.downloads").expanduser().resolve()
-    web = Web(known.http)
-    origin = Origin(web, mirror)
+    origin = Origin(Web(known.http), mirror)
     downloads = Downloads(folder, warehouse.path.name, origin, known.checksums, keep=keep)
-    try:
-        finder = Finder(origin, known, held, mirrored=mirror is not None, pairs=pairs)
-        steps = make_plan(finder, wanted)
-        sizes = [downloads.bytes_to_fetch(step.release) for step in steps if step.release]
-        sizes = [0, *filter(None, sizes), 0]
-        disk_needed = sum(sizes) if keep else max(map(sum, pairwise(sizes)))
-        _warn_if_short(folder, disk_needed)
-        if not dry_run:
-            _carry_out(steps, warehouse, downloads, held, taxon, skip_bad_rows)
-    finally:
-        web.stop()
-        for thread in threading.enumerate():
-            if thread.name == THREAD:
-                thread.join(0.5)  # time to close its file and its progress bar
-        if not dry_run:
+    plan = make_plan(Finder(origin, known, held, pairs=pairs), wanted)
+    sizes = [0, *filter(None, map(downloads.bytes_to_fetch, plan)), 0]
+    disk_needed = sum(sizes) if keep else max(map(sum, pairwise(sizes)))
+    _warn_if_short(folder, disk_needed)
+    if not dry_run:
+        try:
+            load = partial(_load, warehouse, held, taxon, skip_bad_rows)
+            _carry_out([each for each in plan if each.source == "taxonomy"], downloads, load)
+            if taxon is not None and any(each.status == TO_LOAD for each in plan):
+                with warehouse.read() as session:
+                    session.taxon(taxon)  # A misspelt one ends the sync before it goes far.
+            _carry_out([each for each in plan if each.source != "taxonomy"], downloads, load)
+        finally:
+            origin.web.stop()
             downloads.tidy(own_folder=download_dir is None)
-    return make_report(steps, sum(sizes), disk_needed)
+    return make_report(plan, sum(sizes), disk_needed)
 
 
 def _held(warehouse: Warehouse) -> Held:
@@ -83,11 +79,6 @@ def _held(warehouse: Warehouse) -> Held:
             for source, day, name, size, *_ in session.db.table("release_files").fetchall():
                 held.setdefault((source, day), {})[name] = size
     return held
-
-
-def _resolve(warehouse: Warehouse, taxon: int | str) -> int:
-    with warehouse.read() as session:
-        return session.taxon(taxon)
 
 
 def _warn_if_short(folder: Path, needed: int) -> None:
@@ -100,81 +91,41 @@ def _warn_if_short(folder: Path, needed: int) -> None:
 
 
 def _carry_out(
-    steps: list[Step],
-    warehouse: Warehouse,
-    downloads: Downloads,
-    held: Held,
-    taxon: int | str | None,
-    skip_bad_rows: bool,
+    plan: list[Release], downloads: Downloads, load: Callable[[Release, Path], object]
 ) -> None:
-    for step in steps:
-        if step.release and step.status == HELD:
-            downloads.discard(step.release)  # left by a sync that was killed just after its load
-    due = [(step, step.release) for step in steps if step.release and step.status == TO_LOAD]
-    fetches = _one_ahead(downloads, [release for _, release in due])
-    for (step, release), fetched in zip(due, fetches, strict=True):
-        if release.source != "taxonomy" and taxon is not None:
-            taxon = _resolve(warehouse, taxon)  # a misspelt one ends the sync before it goes far
-        try:
-            path = fetched.result()
-            replace = (release.source, release.date) in held
-            _load(warehouse, release, path, taxon, skip_bad_rows, replace)
-        except (FetchError, InputError) as error:
-            # A download that would not load stays, so that --skip-bad-rows need not fetch it again.
-            step.status, step.note = FAILED, str(error)
-            log.warning("going on without %s %s: %s", release.source, release.date, error)
-        else:
-            step.status = LOADED
-            downloads.discard(release)
-
-
-def _one_ahead(downloads: Downloads, releases: list[Release]) -> Iterator[Future[Path]]:
-    """Each release's finished download, handed over as the next one starts."""
-    done = None
-    for release in releases:
-        running = _in_background(downloads, release)
-        if done:
-            yield done
-        running.exception()
-        done = running
-    if done:
-        yield done
-
-
-def _in_background(downloads: Downloads, release: Release) -> Future[Path]:
-    """A daemon thread, unlike an executor's, cannot hold up the exit after Ctrl-C."""
-    future: Future[Path] = Future()
-
-    def fetch() -> None:
-        try:
-            future.set_result(downloads.fetch(release))
-        except OSError as error:
-            future.set_exception(
-                WarehouseError(
-                    f"{error.filename or downloads.folder}: {error.strerror}. Free some space or "
-                    "choose another folder with --download-dir, then run the command again."
-                )
-            )
-        except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=fetch, name=THREAD, daemon=True).start()
-    return future
+    for release in plan:
+        if release.status == HELD:
+            downloads.discard(release)  # left by a sync that was killed just after its load
+    due = [release for release in plan if release.status == TO_LOAD]
+    # Its thread, unlike an executor's, cannot hold up the exit after Ctrl-C.
+    with ThreadPool(1) as pool:
+        fetches = []
+        for position, release in enumerate(due):
+            for ahead in due[len(fetches) : position + 2]:
+                fetches.append(pool.apply_async(downloads.fetch, [ahead]))
+            try:
+                load(release, fetches[position].get())
+            except (FetchError, InputError) as error:
+                # A download that would not load stays, so --skip-bad-rows need not fetch it again.
+                release.status, release.note = FAILED, str(error)
+                log.warning("going on without %s %s: %s", release.source, release.date, error)
+            else:
+                release.status = LOADED
+                downloads.discard(release)
 
 
 def _load(
     warehouse: Warehouse,
-    release: Release,
-    path: Path,
+    held: Held,
     taxon: int | str | None,
     skip_bad_rows: bool,
-    replace: bool,
+    release: Release,
+    path: Path,
 ) -> None:
     if release.source == "taxonomy":
         etl.load_taxonomy(warehouse, path, date=release.date)
-    elif release.source == "goa":
-        etl.load_goa(warehouse, path, date=release.date, taxon=taxon, skip_bad_rows=skip_bad_rows)
-    else:
-        loaders = {"go": etl.load_go, "accessions": etl.load_accessions, "groups": etl.load_oma}
-        load = loaders[release.source]
-        load(warehouse, path, date=release.date, replace=replace, skip_bad_rows=skip_bad_rows)
+        return
+    loaders = {"go": etl.load_go, "accessions": etl.load_accessions, "groups": etl.load_oma}
+    load = loaders.get(release.source, partial(etl.load_goa, taxon=taxon))
+    replace = (release.source, release.date) in held
+    load(warehouse, path, date=release.date, replace=replace, skip_bad_rows=skip_bad_rows)

@@ -1,19 +1,19 @@
-"""Polite and patient HTTP: one session that names the project and backs off."""
+"""One HTTP session that names the project and backs off."""
 
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from importlib.metadata import version
 from threading import Event
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 from urllib.parse import urlsplit
 
 import requests
 import tenacity
 import urllib3
 
-from ...warehouse import PhylovaultError
-from .catalogue import Patience
+from ... import __version__
+from ...common.errors import PhylovaultError
+from .catalogue import Retries
 
 log = logging.getLogger("phylovault")
 T = TypeVar("T")
@@ -49,22 +49,15 @@ class StoppedError(Exception):
     """The sync was interrupted, and the downloading thread should end."""
 
 
-class Start(NamedTuple):
-    """The first bytes of a file, and the size of all of it where that is known."""
-
-    content: bytes
-    size: int | None
-
-
 class Web:
-    def __init__(self, patience: Patience) -> None:
-        self._patience = patience
+    def __init__(self, retries: Retries) -> None:
+        self._retries = retries
         self._stopped = Event()
         self._answered: set[str] = set()
         self._given_up: set[str] = set()
         self._response: requests.Response | None = None
         self._session = requests.Session()
-        self._session.headers["User-Agent"] = f"phylovault/{version('phylovault')}"
+        self._session.headers["User-Agent"] = f"phylovault/{__version__}"
         # Lengths and offsets must count the file's own bytes.
         self._session.headers["Accept-Encoding"] = "identity"
 
@@ -80,19 +73,19 @@ class Web:
         if self._stopped.is_set():
             raise StoppedError
 
-    def start(self, url: str, most: int) -> Start:
-        """Ask with GET and Range, since redirects to signed addresses often refuse HEAD."""
+    def start(self, url: str, most: int) -> tuple[bytes, int | None]:
+        """A file's first bytes, and its size. Redirects to signed addresses often refuse HEAD."""
 
-        def attempt() -> Start:
+        def attempt() -> tuple[bytes, int | None]:
             with self.get(url, {"Range": f"bytes=0-{most - 1}"}) as response:
                 if response.status_code == 416:
-                    return Start(b"", 0)
+                    return b"", 0
                 content, size = response.raw.read(most), extent(response)[1]
                 if len(content) < min(most, size or 0):
                     raise TransientError("the answer was cut short")
-                return Start(content, size)
+                return content, size
 
-        return self.patiently(url, attempt)
+        return self.retry(url, attempt)
 
     @contextmanager
     def get(self, url: str, headers: dict[str, str]) -> Iterator[requests.Response]:
@@ -100,7 +93,7 @@ class Web:
         self.raise_if_stopped()
         try:
             with self._session.get(
-                url, headers=headers, stream=True, timeout=self._patience.timeout
+                url, headers=headers, stream=True, timeout=self._retries.timeout
             ) as response:
                 self._response = response
                 self._answered.add(urlsplit(url).netloc)
@@ -111,36 +104,24 @@ class Web:
         except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
             raise FetchError(f"{url}: {error}") from error
 
-    def patiently(self, url: str, attempt: Callable[[], T]) -> T:
-        """Repeat an attempt with growing waits. A host that wore us out gets one try at a time."""
+    def retry(self, url: str, attempt: Callable[[], T]) -> T:
+        """Repeat an attempt with growing waits. A host that outlasted them gets one attempt."""
         host = urlsplit(url).netloc
 
-        def enough(state: tenacity.RetryCallState) -> bool:
+        def stop(state: tenacity.RetryCallState) -> bool:
             made = state.attempt_number
             unreachable = host not in self._answered and made >= ATTEMPTS_TO_REACH
-            return unreachable or host in self._given_up or made >= self._patience.attempts
+            return unreachable or host in self._given_up or made >= self._retries.attempts
 
         def wait(state: tenacity.RetryCallState) -> float:
             self.raise_if_stopped()
             error = state.outcome and state.outcome.exception()
-            back_off = self._patience.first_wait * 2 ** (state.attempt_number - 1)
+            log.info("%s: %s (attempt %d)", url, error, state.attempt_number)
+            back_off = tenacity.wait_exponential(self._retries.first_wait)(state)
             return min(max(back_off, getattr(error, "retry_after", 0)), LONGEST_WAIT)
 
-        def announce(state: tenacity.RetryCallState) -> None:
-            error = state.outcome and state.outcome.exception()
-            log.info("%s: %s; trying again in %.0f s", url, error, state.upcoming_sleep)
-
-        def sleep(seconds: float) -> None:
-            self._stopped.wait(seconds)
-
-        retrying = tenacity.Retrying(
-            retry=tenacity.retry_if_exception_type(TransientError),
-            stop=enough,
-            wait=wait,
-            sleep=sleep,
-            before_sleep=announce,
-            reraise=True,
-        )
+        transient, sleep = tenacity.retry_if_exception_type(TransientError), self._stopped.wait
+        retrying = tenacity.Retrying(sleep, stop, wait, transient, reraise=True)  # type: ignore
         try:
             result = retrying(attempt)
         except TransientError as error:

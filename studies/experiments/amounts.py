@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from .cells import Dataset
-from .labels import thinning
+from .labels import Thinning
 from .plan import Finding, Plan, Scored, Subject, UnsupportedStudyError
 
 log = logging.getLogger("phylovault")
@@ -19,49 +19,47 @@ SPARSE_FRACTION = 0.4
 
 
 def plan_genomes(subject: Subject) -> Plan:
-    plan = Plan(subject.snapshot, subject.options, _enough_genomes)
-    _add_curves(plan, subject, subject.dataset, _curve_sizes(subject), "all annotations")
-    plan.term_sets["snapshot"] = subject.dataset.labels.terms
+    plan = Plan(subject, _enough_genomes)
+    plan.add_curves(subject.dataset, _curve_sizes(subject), "all annotations")
     return plan
 
 
 def plan_annotations(subject: Subject) -> Plan:
     snapshot, options = subject.snapshot, subject.options
     sizes = subject.sizes(SIZES_FOR_THINNING)
-    with thinning(subject.warehouse, snapshot, options.seed) as thinned:
+    with subject.warehouse.read(sealed=True) as session:
+        thinned = Thinning(session, snapshot, options.seed)
         labels = {fraction: thinned.keep(fraction) for fraction in sorted({*options.fractions, 1})}
-    plan = Plan(snapshot, options, _worth_of_annotations)
+    plan = Plan(subject, _worth_of_annotations)
     for fraction, kept in labels.items():
-        _add_curves(plan, subject, Dataset.of(snapshot, kept), sizes, "thinned", float(fraction))
+        plan.add_curves(Dataset.of(snapshot, kept), sizes, "thinned", float(fraction))
     terms = snapshot.terms
-    plan.term_sets = {
-        "snapshot": terms["term"].tolist(),
-        "frequent": terms["term"][terms["n_groups"] >= 2 * snapshot.spec.min_groups].tolist(),
-        "always": plan.always_trainable(),
-    }
+    frequent = terms["term"][terms["n_groups"] >= 2 * snapshot.spec.min_groups].tolist()
+    plan.term_sets |= {"frequent": frequent, "always": plan.always_trainable()}
     return plan
 
 
 def plan_open_world(subject: Subject) -> Plan:
     snapshot, sizes = subject.snapshot, _curve_sizes(subject)
     arms = {}
-    with thinning(subject.warehouse, snapshot, subject.options.seed) as thinned:
+    with subject.warehouse.read(sealed=True) as session:
+        thinned = Thinning(session, snapshot, subject.options.seed)
         if "goa" in snapshot.releases:
             arms["well-annotated proteins", None] = thinned.well_annotated(WELL_ANNOTATED)
         else:
             log.warning("open-world has no well-annotated arm: group terms name no proteins")
         removed = f"{1 - SPARSE_FRACTION:.0%} of annotations removed"
         arms[removed, SPARSE_FRACTION] = thinned.keep(SPARSE_FRACTION)
-    plan = Plan(snapshot, subject.options, _enough_genomes)
+    plan = Plan(subject, _enough_genomes)
     too_few = f"no term is on {snapshot.spec.min_groups} groups (--min-groups)"
     for (arm, fraction), labels in arms.items():
         if labels.terms:
-            _add_curves(plan, subject, Dataset.of(snapshot, labels), sizes, arm, fraction)
+            plan.add_curves(Dataset.of(snapshot, labels), sizes, arm, fraction)
         else:
             log.warning("open-world has no arm for %s: there, %s", arm, too_few)
     if not plan.points:
         raise UnsupportedStudyError(f"under either condition {too_few}. Try a lower one.")
-    plan.term_sets = {"snapshot": subject.dataset.labels.terms, "always": plan.always_trainable()}
+    plan.term_sets["always"] = plan.always_trainable()
     return plan
 
 
@@ -72,18 +70,6 @@ def _curve_sizes(subject: Subject) -> list[int]:
         f"the snapshot has only {len(subject.snapshot.genomes)} genomes, too few for a curve. "
         "Name smaller counts with --sizes."
     )
-
-
-def _add_curves(
-    plan: Plan,
-    subject: Subject,
-    dataset: Dataset,
-    sizes: list[int],
-    arm: str,
-    fraction: float | None = None,
-) -> None:
-    plan.add_choices(dataset, subject.order, sizes, arm, fraction=fraction)
-    plan.add_all(dataset, arm, fraction=fraction)
 
 
 def _enough_genomes(scored: Scored) -> Iterator[Finding]:

@@ -3,10 +3,9 @@
 import hashlib
 import json
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
-from importlib.metadata import version
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -15,15 +14,18 @@ from scipy.sparse import csr_array
 
 from ...warehouse.snapshots import Snapshot
 from ..snapshots import weights_of
+from ..source import source_digest
 
 Columns = NDArray[np.intp]
 
-_CELLS_UNPACKED_AT_ONCE = 2**24
-
-
-@cache
-def software() -> str:
-    return version("phylovault")
+_BITS_AT_ONCE = 2**24
+# The code that grows and scores a cell's forest. Any change to it makes the stored cells stale.
+SOURCE = (
+    "models/*.py",
+    "models/forest/*.py",
+    "models/evaluation/metrics.py",
+    "studies/experiments/cells.py",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +71,7 @@ class Dataset:
     def column_digests(self) -> list[bytes]:
         """One for each genome, over the training rows, so that a cell's key is quick to find."""
         rows, digests = self.labels.rows, []
-        width = max(_CELLS_UNPACKED_AT_ONCE // (8 * len(rows)), 1)
+        width = max(_BITS_AT_ONCE // (8 * len(rows)), 1)
         for first in range(0, self.profiles.shape[1], width):
             bits = np.unpackbits(self.profiles[rows, first : first + width].T, axis=0)
             digests += [hashlib.sha256(row.tobytes()).digest() for row in np.packbits(bits, axis=1)]
@@ -85,10 +87,15 @@ class Cell:
 
     @cached_property
     def key(self) -> str:
-        digest = hashlib.sha256(json.dumps([software(), self.trees, self.seed]).encode())
+        digest = hashlib.sha256(f"{source_digest(*SOURCE)} {self.trees} {self.seed}".encode())
         digest.update(self.dataset.labels.digest)
         digest.update(b"".join(self.dataset.column_digests[column] for column in self.columns))
         return digest.hexdigest()[:32]
+
+    @property
+    def arguments(self) -> tuple[NDArray[np.uint8], Labels, Columns, int, int]:
+        """For `score_cell`."""
+        return self.dataset.profiles, self.dataset.labels, self.columns, self.trees, self.seed
 
     @property
     def effort(self) -> float:
@@ -104,7 +111,7 @@ class Scores(NamedTuple):
 def score_cell(
     profiles: NDArray[np.uint8],
     labels: Labels,
-    columns: Columns | Sequence[int],
+    columns: Columns,
     trees: int,
     seed: int,
     threads: int = 1,
@@ -115,7 +122,7 @@ def score_cell(
 
     started = time.perf_counter()
     X = np.empty((len(labels.rows), len(columns)), np.uint8)
-    height = max(_CELLS_UNPACKED_AT_ONCE // (8 * profiles.shape[1]), 1)
+    height = max(_BITS_AT_ONCE // (8 * profiles.shape[1]), 1)
     for first in range(0, len(X), height):
         block = np.unpackbits(profiles[labels.rows[first : first + height]], axis=1)
         X[first : first + height] = block.take(columns, axis=1)

@@ -1,33 +1,25 @@
 """Grow the forests that are not stored yet, here or on a Dask cluster, and store their scores."""
 
-import logging
 import time
-import warnings
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
-from typing import Any
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ...common.errors import InputError, PhylovaultError
 from ...common.progress import Advance, progress
 from ...warehouse import Warehouse
 from ...warehouse.storage import pending
-from .cells import Cell, Scores, score_cell, software
-
-log = logging.getLogger("phylovault")
+from ..cluster import on_cluster
+from .cells import Cell, Scores, score_cell
 
 SECONDS_BETWEEN_SAVES = 5.0
-SECONDS_TO_REACH_SCHEDULER = 10
+_TABLES = ("cells", "cell_scores")
 
 Tables = dict[str, pa.Table]
 Finished = Generator[tuple[Cell, Scores], None, None]
-
-
-class ClusterError(PhylovaultError):
-    """A Dask cluster cannot be reached, or cannot run the cells."""
 
 
 def compute_cells(
@@ -67,23 +59,13 @@ def compute_cells(
 def _stored(warehouse: Warehouse, keys: list[str]) -> list[Tables]:
     """The cells in the warehouse, and those that wait beside it while a reader holds it."""
     with warehouse.read() as session:
-        parts = [
-            {
-                "cells": session.arrow("studies/stored_cells", cells=keys),
-                "cell_scores": session.arrow("studies/stored_scores", cells=keys),
-            }
-        ]
+        parts = [{name: session.arrow(f"studies/{name}", cells=keys) for name in _TABLES}]
         wanted = set(keys)
         for folder in pending.waiting(warehouse.path):
             wanted -= set(parts[-1]["cells"]["cell"].to_pylist())
             if wanted and (folder / "cells.parquet").exists():
-                only = [("cell", "in", wanted)]
-                parts.append(
-                    {
-                        name: pq.read_table(folder / f"{name}.parquet", filters=only)
-                        for name in parts[0]
-                    }
-                )
+                read = partial(pq.read_table, filters=[("cell", "in", wanted)])
+                parts.append({name: read(folder / f"{name}.parquet") for name in _TABLES})
     return parts
 
 
@@ -103,75 +85,19 @@ def _rows(cell: Cell, scores: Scores) -> Tables:
 def _joined(parts: list[Tables]) -> Tables:
     return {
         name: pa.concat_tables([part[name] for part in parts], promote_options="permissive")
-        for name in parts[0]
+        for name in _TABLES
     }
 
 
 def _here(cells: list[Cell], threads: int, advance: Advance) -> Finished:
     for cell in cells:
-        data, per_tree = cell.dataset, cell.effort / cell.trees
-        yield (
-            cell,
-            score_cell(
-                *(data.profiles, data.labels, cell.columns, cell.trees, cell.seed),
-                threads=threads,
-                progress=lambda trees, per_tree=per_tree: advance(trees * per_tree),
-            ),
-        )
+        per_tree = cell.effort / cell.trees
+        yield cell, score_cell(*cell.arguments, threads, lambda n, step=per_tree: advance(n * step))
 
 
 def _on_cluster(cells: list[Cell], address: str, advance: Advance) -> Finished:
-    try:
-        from distributed import Client, as_completed
-    except ImportError:
-        raise InputError("--scheduler needs Dask: pip install 'dask[distributed]'.") from None
-    try:
-        client = Client(address, timeout=SECONDS_TO_REACH_SCHEDULER, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise ClusterError(
-            f"no Dask scheduler answers at {address}: {error}. Check the address, which looks "
-            "like tcp://HOST:8786, or leave out --scheduler to compute here."
-        ) from None
-    with client:
-        if not client.nthreads():
-            log.warning("the scheduler has no workers yet; the cells wait for them")
-        send, futures = _sender(client), {}
-        for cell in cells:
-            data, settings = cell.dataset, (cell.columns, cell.trees, cell.seed)
-            shared = send(data.profiles), send(data.labels)
-            future = client.submit(_work, software(), *shared, *settings, key=f"cell-{cell.key}")
-            futures[future] = cell
-        for future in as_completed(list(futures), loop=client.loop):
-            try:
-                scores = future.result()
-            except Exception as error:
-                raise ClusterError(
-                    f"the cluster failed on a cell: {error!r}. Check that the scheduler and its "
-                    f"workers run, with phylovault {software()} and enough memory. Finished cells "
-                    "are kept, so the same command resumes."
-                ) from None
-            advance(futures[future].effort)
-            yield futures[future], scores
-
-
-def _sender(client: Any) -> Callable[[Any], Any]:
-    """Send each object once, as a task. Scattered data would be lost with its workers."""
-    sent: dict[int, Any] = {}
-
-    def send(data: Any) -> Any:
-        if id(data) not in sent:
-            with warnings.catch_warnings(action="ignore", category=UserWarning):  # "large graph"
-                sent[id(data)] = client.submit(_hold, data, pure=False)
-        return sent[id(data)]
-
-    return send
-
-
-def _hold(data: Any) -> Any:
-    return data
-
-
-def _work(version: str, *arguments: Any) -> Scores:
-    if software() != version:
-        raise ClusterError(f"a worker has phylovault {software()}")
-    return score_cell(*arguments)
+    tasks = [cell.arguments for cell in cells]
+    shared = [data for profiles, labels, *_ in tasks for data in (profiles, labels)]
+    for position, scores in on_cluster(address, score_cell, tasks, shared):
+        advance(cells[position].effort)
+        yield cells[position], scores

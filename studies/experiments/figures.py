@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from itertools import cycle
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -29,14 +29,7 @@ _LINES: dict[str, Any] = {"random": "-", "diverse": "--"}
 _MEAN = "Mean AUPRC"
 _INTERVALS = "Bands or bars are 95% intervals over repeats."
 
-
-class _Study(NamedTuple):
-    summary: pd.DataFrame
-    term_means: Callable[[], pd.DataFrame]
-
-    @property
-    def first_set(self) -> pd.DataFrame:
-        return _where(self.summary, term_set=self.summary["term_set"].iloc[0])
+_Study = Callable[[str], pd.DataFrame]  # reads one study's `summary` or `term_means`
 
 
 def study_figures(session: Session) -> list[tuple[str, str, Figure]]:
@@ -44,12 +37,7 @@ def study_figures(session: Session) -> list[tuple[str, str, Figure]]:
     figures = []
     for name, kind, snapshot, trees, simulated in session.rows("studies/list"):
         draw, legend = _KINDS[kind]
-        figure = draw(
-            _Study(
-                session.frame("studies/summary", study=name),
-                lambda name=name: session.frame("studies/term_means", study=name),
-            )
-        )
+        figure = draw(lambda part, name=name: session.frame(f"studies/{part}", study=name))
         if simulated:
             label_simulated(figure)
         caption = [
@@ -71,6 +59,10 @@ def _where(frame: pd.DataFrame, **values: Any) -> pd.DataFrame:
     for column, value in values.items():
         frame = frame.loc[frame[column] == value]
     return frame
+
+
+def _first_set(summary: pd.DataFrame) -> pd.DataFrame:
+    return _where(summary, term_set=summary["term_set"].iloc[0])
 
 
 def _title(panel: Axes, rows: pd.DataFrame) -> None:
@@ -97,8 +89,8 @@ def _selection_keys() -> list[Line2D]:
 
 
 def _growth(study: _Study) -> Figure:
-    summary, means = study.summary, study.term_means()
-    sets, crossed = summary["term_set"].unique(), _where(study.first_set, arm="crossed")
+    summary, means = study("summary"), study("term_means")
+    sets, crossed = summary["term_set"].unique(), _where(_first_set(summary), arm="crossed")
     rows = len(sets) + bool(len(crossed))
     figure, panels = new_figure(1, rows, height=0.5 + 2.1 * rows)
     arms = [arm for arm in _DESIGNS if (summary["arm"] == arm).any()]
@@ -141,11 +133,12 @@ def _crossing(panel: Axes, crossed: pd.DataFrame) -> None:
 
 
 def _annotations(study: _Study) -> Figure:
-    sets = study.summary["term_set"].unique()
+    summary = study("summary")
+    sets = summary["term_set"].unique()
     figure, panels = new_figure(len(sets), height=3.8, sharey=True)
-    colours = dict(zip(sorted(study.summary["n_genomes"].unique()), cycle(PALETTE)))
+    colours = dict(zip(sorted(summary["n_genomes"].unique()), cycle(PALETTE)))
     for panel, term_set in zip(panels, sets, strict=True):
-        rows = _where(study.summary, term_set=term_set)
+        rows = _where(summary, term_set=term_set)
         for _, line in rows.groupby(["n_genomes", "selection"]):
             size, selection = line["n_genomes"].iloc[0], line["selection"].iloc[0]
             _line(panel, line, "fraction", colours[size], _LINES.get(selection, "-"))
@@ -165,7 +158,7 @@ def _annotations(study: _Study) -> Figure:
 def _curves(study: _Study) -> Figure:
     """Against the genome count on a linear scale, as in the paper, and on a logarithmic one."""
     figure, panels = new_figure(2, height=3.8, sharey=True)
-    rows = study.first_set
+    rows = _first_set(study("summary"))
     colours = dict(zip(rows["arm"].unique(), cycle(PALETTE)))
     for panel in panels:
         for arm, colour in colours.items():
@@ -190,15 +183,15 @@ def _curves(study: _Study) -> Figure:
 
 
 def _clades(study: _Study) -> Figure:
-    rows = study.first_set
+    rows = _first_set(study("summary"))
     own = rows.loc[rows["selection"].isin(["clade", "list"])].sort_values("n_genomes")
     figure, [panel] = new_figure(height=1.5 + 0.42 * len(own))
-    marks = {"the set itself": "D", "random": "o", "diverse": "^"}
-    for place, (colour, (selection, marker)) in enumerate(
-        zip(PALETTE, marks.items(), strict=False)
-    ):
-        points = (
-            _where(rows, selection=selection).set_index("arm").loc[own["arm"]] if place else own
+    for place, selection in enumerate(("the set itself", "random", "diverse")):
+        others = _where(rows, selection=selection).set_index("arm")
+        points, marker, colour = (
+            others.loc[own["arm"]] if place else own,
+            "Do^"[place],
+            PALETTE[place],
         )
         heights = np.arange(len(own)) + 0.17 * (1 - place)
         margin = (points["high"] - points["mean_auprc"]).fillna(0)
@@ -216,7 +209,7 @@ def _clades(study: _Study) -> Figure:
 
 
 def _strains(study: _Study) -> Figure:
-    means = study.term_means()
+    means = study("term_means")
     by_size = means.groupby(means["n_genomes"] - means["n_strains"])
     figure, panels = new_figure(by_size.ngroups, height=3.8, sharey=True)
     for panel, (size, rows) in zip(panels, by_size, strict=True):

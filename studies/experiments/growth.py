@@ -10,7 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from ...common.errors import InputError, listing
-from ...etl.sync.years import parse_years, spell_years
+from ...common.years import parse_years, spell_years
+from ...etl.genome_sets import read_names
 from ...warehouse import Session
 from ...warehouse.snapshots import SnapshotSpec, build_snapshot
 from ...warehouse.snapshots.building import EmptySnapshotError
@@ -30,7 +31,7 @@ def plan_growth(subject: Subject) -> Plan:
     options, spec = subject.options, _labelling(subject)
     with subject.warehouse.read(sealed=True) as session:
         history = _History(session, spec, options)
-        plan = Plan(history.base, options, _gains)
+        plan = Plan(subject, _gains, history.base)
         listed = history.listed_terms(Path(options.term_list)) if options.term_list else None
         own_releases = history.years_with_own_release()
         if options.design == RELEASES and not own_releases:
@@ -191,7 +192,7 @@ class _History:
             genomes = [genome for genome, _ in self._session.rows("studies/genome_dates")]
             dataset = Dataset(self.base.profiles, genomes, Labels.none())
         setting = Setting(RELEASES, "year", genome_year=year, annotation_year=year)
-        plan.add(dataset, np.arange(len(dataset.genomes)), setting)
+        plan.add(dataset, None, setting)
 
     def _successors(self, terms: list[str]) -> dict[str, str]:
         """The ids that the last year's ontology gives these terms."""
@@ -212,8 +213,6 @@ class _History:
         return list(self._successors(terms).values())
 
     def listed_terms(self, path: Path) -> list[str]:
-        from ...etl.genome_sets import read_names
-
         terms = read_names(path)
         live = self._successors(terms)
         if not live:

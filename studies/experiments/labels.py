@@ -1,7 +1,6 @@
 """Other labels for a snapshot's groups, from the same SQL that made its own."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +8,8 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from ...common.errors import PhylovaultError
-from ...warehouse import Session, Warehouse
+from ...queries import sql_text
+from ...warehouse import Session
 from ...warehouse.snapshots import Snapshot, SnapshotSpec, build_snapshot
 from ...warehouse.snapshots.building import EmptySnapshotError
 from ..snapshots import weights_of
@@ -50,49 +50,38 @@ def relabel(
 class Thinning:
     """A snapshot's labels, had there been fewer annotations."""
 
-    def __init__(self, session: Session, snapshot: Snapshot, spec: SnapshotSpec) -> None:
-        self._session, self._snapshot, self._spec = session, snapshot, spec
+    def __init__(self, session: Session, snapshot: Snapshot, seed: int) -> None:
+        """Go back to the snapshot's own releases, which must still give its labels."""
+        if snapshot.spec.labels:
+            raise UnsupportedStudyError(
+                "the snapshot's labels come from a --labels query, so there are no annotations to "
+                "thin. Load the labels with `load group-terms`, and create a snapshot from those."
+            )
+        self._session, self._snapshot, self._spec = session, snapshot, _at_its_sources(snapshot)
+        try:
+            again, own = self._labels(self._spec), Labels.of(snapshot)
+        except PhylovaultError as error:
+            raise _changed(snapshot) from error
+        if again.digest != own.digest or not np.array_equal(again.rows, own.rows):
+            raise _changed(snapshot)
+        session.db.execute(sql_text("studies/draw").format(seed=int(seed)))
 
     def keep(self, fraction: float) -> Labels:
         """From a random share of the annotations. A larger share holds every smaller one."""
         if fraction == 1:
             return Labels.of(self._snapshot)
-        self._session.set(fraction=fraction, least_annotations=0, vote=self._spec.vote.lower())
-        return self.labels()
+        self._session.db.execute(sql_text("studies/thin").format(fraction=float(fraction), least=0))
+        return self._labels(self._spec)
 
     def well_annotated(self, least: int) -> Labels:
         """From the proteins with so many annotations. The others neither vote nor count."""
-        self._session.set(fraction=1, least_annotations=least, vote="annotated")
-        return self.labels()
+        self._session.db.execute(sql_text("studies/thin").format(fraction=1, least=int(least)))
+        return self._labels(replace(self._spec, vote="annotated"))
 
-    def labels(self) -> Labels:
+    def _labels(self, spec: SnapshotSpec) -> Labels:
+        self._session.pin(spec)
         terms = self._snapshot.terms["term"].tolist()
-        return relabel(self._session, self._snapshot, self._spec, terms=terms)
-
-
-@contextmanager
-def thinning(warehouse: Warehouse, snapshot: Snapshot, seed: int) -> Iterator[Thinning]:
-    """Go back to the snapshot's own releases, which must still give its labels."""
-    if snapshot.spec.labels:
-        raise UnsupportedStudyError(
-            "the snapshot's labels come from a --labels query, so there are no annotations to "
-            "thin. Load the labels with `load group-terms`, and create a snapshot from those."
-        )
-    spec = _at_its_sources(snapshot)
-    with warehouse.read(sealed=True) as session:
-        thinned = Thinning(session, snapshot, spec)
-        try:
-            session.pin(spec)
-            again, own = thinned.labels(), Labels.of(snapshot)
-        except PhylovaultError as error:
-            raise _changed(snapshot) from error
-        if again.digest != own.digest or not np.array_equal(again.rows, own.rows):
-            raise _changed(snapshot)
-        session.run("studies/define_draw")
-        session.run("studies/draw_annotations", seed=seed)
-        session.run("studies/draw_given_terms", seed=seed)
-        session.run("studies/thin")
-        yield thinned
+        return relabel(self._session, self._snapshot, spec, terms=terms)
 
 
 def _at_its_sources(snapshot: Snapshot) -> SnapshotSpec:

@@ -3,17 +3,42 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from ...common.dates import When
 from ...common.errors import InputError
-from ...etl.sync.years import Years, parse_years
+from ...common.years import Years, parse_years
 from ...warehouse.storage.session import choice
 
 DESIGNS = ("dated", "releases", "both")
 _LABELLING = ("evidence", "vote", "profile", "min_groups", "clade", "go_as_of")
 _LEAST = {"trees": 1, "repeats": 1, "seed": 0, "strains": 2, "cross": 0}
 _MOST_SEED = 2**31
+
+
+class StudyKeywords(TypedDict, total=False):
+    """The fields of `StudyOptions`, as a type checker sees them among a study's keywords."""
+
+    trees: int
+    repeats: int
+    seed: int
+    sizes: Sequence[int]
+    distances: Path | str | None
+    fractions: Sequence[float]
+    clades: Sequence[int | str]
+    genome_lists: Sequence[Path | str]
+    species: int | str | None
+    strains: int
+    years: Years | None
+    design: str
+    cross: int
+    term_list: Path | str | None
+    evidence: str | None
+    vote: str | None
+    profile: str | None
+    min_groups: int | None
+    clade: int | str | None
+    go_as_of: When | None
 
 
 @dataclass(frozen=True)

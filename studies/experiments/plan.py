@@ -1,14 +1,15 @@
 """A study's grid, before any forest is grown."""
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from ... import models
 from ...common.errors import InputError, WarehouseError, listing
 from ...warehouse import Warehouse
 from ...warehouse.snapshots import Snapshot, SnapshotSpec, build_snapshot, read_snapshot
@@ -57,40 +58,6 @@ class Scored(NamedTuple):
 
 
 @dataclass
-class Plan:
-    snapshot: Snapshot  # for the provenance
-    options: StudyOptions
-    conclude: Callable[[Scored], Iterable[Finding]]
-    points: list[Point] = field(default_factory=list)
-    term_sets: dict[str, list[str]] = field(default_factory=dict)
-
-    def add(self, dataset: Dataset, columns: Columns, setting: Setting) -> None:
-        cell = Cell(dataset, columns, self.options.trees, self.options.seed + setting.repeat)
-        genomes = [dataset.genomes[column] for column in columns]
-        self.points.append(Point(setting, genomes, cell if dataset.labels.terms else None))
-
-    def add_all(self, dataset: Dataset, arm: str, **setting: Any) -> None:
-        self.add(dataset, np.arange(len(dataset.genomes)), Setting(arm, "all", **setting))
-
-    def add_choices(
-        self, dataset: Dataset, order: Columns, sizes: Sequence[int], arm: str, **setting: Any
-    ) -> None:
-        """For each size, the first genomes of `order`, and the repeats of a random choice."""
-        from ...models import random_genomes
-
-        for size in sizes:
-            self.add(dataset, np.sort(order[:size]), Setting(arm, "diverse", **setting))
-            for repeat in range(self.options.repeats):
-                columns = random_genomes(len(order), size, self.options.seed + repeat)
-                self.add(dataset, columns, Setting(arm, "random", repeat=repeat, **setting))
-
-    def always_trainable(self) -> list[str]:
-        datasets = {point.cell and point.cell.dataset for point in self.points}
-        trained = [set(dataset.labels.terms if dataset else ()) for dataset in datasets]
-        return sorted(set.intersection(*trained))
-
-
-@dataclass
 class Subject:
     """What the studies of one command share: the snapshot, and the order of its genomes."""
 
@@ -124,3 +91,47 @@ class Subject:
                 raise InputError(f"--sizes must be below the snapshot's {full} genomes.")
             log.warning("there are only %d genomes, so no %s", full, listing(too_many))
         return sorted({size for size in self.options.sizes or default if size < full})
+
+
+class Plan:
+    """The points of a grid, the term sets to score them on, and how to draw conclusions."""
+
+    def __init__(
+        self,
+        subject: Subject,
+        conclude: Callable[[Scored], Iterable[Finding]],
+        snapshot: Snapshot | None = None,
+    ) -> None:
+        self.subject, self.options, self.conclude = subject, subject.options, conclude
+        self.snapshot = snapshot or subject.snapshot
+        self.points: list[Point] = []
+        self.term_sets: dict[str, list[str]] = {"snapshot": self.snapshot.terms["term"].tolist()}
+
+    def add(self, dataset: Dataset, columns: Columns | None, setting: Setting) -> None:
+        """One forest, on all the genomes if `columns` is None."""
+        columns = np.arange(len(dataset.genomes)) if columns is None else columns
+        cell = Cell(dataset, columns, self.options.trees, self.options.seed + setting.repeat)
+        genomes = [dataset.genomes[column] for column in columns]
+        self.points.append(Point(setting, genomes, cell if dataset.labels.terms else None))
+
+    def add_choices(
+        self, dataset: Dataset, size: int, arm: str, fraction: float | None = None
+    ) -> None:
+        """The most diverse genomes, and the repeats of a random choice of as many."""
+        order = self.subject.order
+        self.add(dataset, np.sort(order[:size]), Setting(arm, "diverse", fraction=fraction))
+        for repeat in range(self.options.repeats):
+            columns = models.random_genomes(len(order), size, self.options.seed + repeat)
+            self.add(dataset, columns, Setting(arm, "random", fraction=fraction, repeat=repeat))
+
+    def add_curves(
+        self, dataset: Dataset, sizes: list[int], arm: str, fraction: float | None = None
+    ) -> None:
+        for size in sizes:
+            self.add_choices(dataset, size, arm, fraction)
+        self.add(dataset, None, Setting(arm, "all", fraction=fraction))
+
+    def always_trainable(self) -> list[str]:
+        datasets = {point.cell and point.cell.dataset for point in self.points}
+        trained = [set(dataset.labels.terms if dataset else ()) for dataset in datasets]
+        return sorted(set.intersection(*trained))

@@ -7,16 +7,14 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
+from ... import __version__
 from ...common.dates import now
 from ...queries import sql_names, sql_text
-from ...warehouse import Session, Warehouse
+from ...warehouse import Session
 from ...warehouse.exports.tables import replacing
 from ...warehouse.storage import pending
-from .cells import software
 from .computing import Tables
 from .plan import Finding, Plan, Scored
-
-FIGURE_FORMATS = ("png", "svg")
 
 
 @dataclass(frozen=True)
@@ -30,16 +28,10 @@ class StudyResult:
 
 
 def finish(
-    warehouse: Warehouse,
-    plan: Plan,
-    names: dict[str, str | None],
-    cells: Tables,
-    n_computed: int,
-    folder: Path | None,
+    plan: Plan, kind: str, study: str, cells: Tables, n_computed: int, folder: Path | None
 ) -> StudyResult:
-    """`names` are the study's `study`, `kind` and `snapshot`."""
-    study = str(names["study"])
-    tables = dict(pending.keyed("study", study, _tables(plan, names)))
+    warehouse = plan.subject.warehouse
+    tables = dict(pending.keyed("study", study, _tables(plan, kind)))
     # The relations run on a copy in memory, so that a lock on the file cannot hide the result.
     with warehouse.resources.connect() as db:
         session = Session(db)
@@ -48,7 +40,8 @@ def finish(
         summary, first = session.frame("studies/summary", study=study), next(iter(plan.term_sets))
         forests = session.frame("studies/forests", study=study, term_set=first)
         findings = list(plan.conclude(Scored(summary.loc[summary["term_set"] == first], forests)))
-        found = pending.keyed("study", study, {"study_findings": _numbered(findings)})
+        rows = [{"position": number, **each._asdict()} for number, each in enumerate(findings)]
+        found = pending.keyed("study", study, {"study_findings": pa.Table.from_pylist(rows)})
         pending.store(db, found)
         warehouse.keep({**tables, **found})
         files = _write_files(session, study, findings, folder) if folder else []
@@ -63,17 +56,17 @@ def _define_relations(session: Session) -> None:
             session.db.execute(f"create view {Path(name).name} as\n{sql_text(name)}")
 
 
-def _tables(plan: Plan, names: dict[str, str | None]) -> Tables:
+def _tables(plan: Plan, kind: str) -> Tables:
     snapshot = plan.snapshot
     settings = {**plan.options.as_dict(), "spec": snapshot.spec.as_json()}
     described = {
-        "kind": names["kind"],
-        "snapshot": names["snapshot"],
+        "kind": kind,
+        "snapshot": plan.subject.name,
         "content_hash": snapshot.content_hash,
         "trees": plan.options.trees,
         "options": json.dumps({**settings, "releases": snapshot.releases}, default=str),
         "simulated": snapshot.simulated,
-        "software": software(),
+        "software": __version__,
         "created_at": now(),
     }
     points = [
@@ -95,18 +88,13 @@ def _tables(plan: Plan, names: dict[str, str | None]) -> Tables:
     return {name: pa.Table.from_pylist(rows) for name, rows in tables.items()}
 
 
-def _numbered(findings: list[Finding]) -> pa.Table:
-    columns = {name: [getattr(each, name) for each in findings] for name in Finding._fields}
-    return pa.table({"position": range(len(findings)), **columns})
-
-
 def _write_files(session: Session, study: str, findings: list[Finding], folder: Path) -> list[Path]:
     from ..style import save_figure
     from .figures import slug_of, study_figures
 
     files = []
     for slug, _, figure in study_figures(session):
-        for format in FIGURE_FORMATS:
+        for format in ("png", "svg"):
             files.append(folder / f"{slug}.{format}")
             save_figure(figure, files[-1])
     for finding in findings:

@@ -4,17 +4,17 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 from ...common.errors import InputError
 from ...warehouse import Warehouse
 from ...warehouse.snapshots.building import EmptySnapshotError
 from ...warehouse.storage.session import choice
 from .amounts import plan_annotations, plan_genomes, plan_open_world
+from .clades import plan_clades, plan_strains
 from .computing import compute_cells
 from .growth import plan_growth
-from .kinship import plan_clades, plan_strains
-from .options import StudyOptions
+from .options import StudyKeywords, StudyOptions
 from .plan import Plan, Subject, UnsupportedStudyError
 from .results import StudyResult, finish
 
@@ -39,7 +39,7 @@ def run_study(
     save_as: str | None = None,
     folder: Path | str | None = None,
     scheduler: str | None = None,
-    **options: Any,
+    **options: Unpack[StudyKeywords],
 ) -> StudyResult:
     """Run one of `STUDIES`. `options` are the fields of `StudyOptions`.
 
@@ -51,12 +51,8 @@ def run_study(
     kind, settings = choice("study", name.replace("_", "-"), STUDIES), StudyOptions(**options)
     if save_as is not None and not save_as.strip():
         raise InputError("a study needs a name.")
-    subject = (
-        Subject(warehouse, snapshot, settings)
-        if kind == "growth"
-        else _subject(warehouse, snapshot, settings)
-    )
-    return _run(kind, subject, save_as, folder, scheduler)
+    choose = Subject if kind == "growth" else _subject
+    return _run(kind, choose(warehouse, snapshot, settings), save_as, folder, scheduler)
 
 
 def run_all_studies(
@@ -65,9 +61,12 @@ def run_all_studies(
     *,
     folder: Path | str | None = None,
     scheduler: str | None = None,
-    **options: Any,
+    **options: Unpack[StudyKeywords],
 ) -> list[StudyResult]:
-    """Run every study that the data supports, and say why each of the others is skipped."""
+    """Run every study that the data supports, and say why each of the others is skipped.
+
+    The parameters are those of `run_study`.
+    """
     subject, results = _subject(warehouse, snapshot, StudyOptions(**options)), []
     _ = subject.order  # A fault in what all studies share is an error, and is found first.
     for kind in STUDIES:
@@ -109,19 +108,16 @@ def _run(
     study = save_as or "-".join(filter(None, (kind, subject.name)))
     cells = [point.cell for point in plan.points if point.cell]
     scores, n_computed = compute_cells(subject.warehouse, cells, study, scheduler)
-    names = {"study": study, "kind": kind, "snapshot": subject.name}
-    return finish(subject.warehouse, plan, names, scores, n_computed, folder)
+    return finish(plan, kind, study, scores, n_computed, folder)
 
 
 @contextmanager
 def _each_message_once() -> Iterator[None]:
     """A plan builds labels many times, and each build would say the same."""
-    said: set[str] = set()
+    said: dict[str, logging.LogRecord] = {}
 
     def is_new(record: logging.LogRecord) -> bool:
-        before = len(said)
-        said.add(record.getMessage())
-        return len(said) > before
+        return said.setdefault(record.getMessage(), record) is record
 
     log.addFilter(is_new)
     try:

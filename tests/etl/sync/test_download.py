@@ -9,7 +9,7 @@ from random import Random
 import pytest
 from unruly_server import UnrulyServer, after_doing, cut, flip, redirect, stall, status
 
-from phylovault.etl.sync.catalogue import Patience
+from phylovault.etl.sync.catalogue import Retries
 from phylovault.etl.sync.download import DamagedError, download
 from phylovault.etl.sync.web import FetchError, NotServedError, StoppedError, Web
 
@@ -38,7 +38,7 @@ def fetch(server, tmp_path):
 
 
 def quick_web(attempts=4, timeout=5.0):
-    return Web(Patience(attempts=attempts, first_wait=0.001, timeout=timeout))
+    return Web(Retries(attempts=attempts, first_wait=0.001, timeout=timeout))
 
 
 def test_a_download_names_the_project(server, fetch):
@@ -113,7 +113,7 @@ def test_a_busy_server_is_asked_again(server, fetch, code):
 
 
 def test_waits_double_and_respect_retry_after(server, fetch, monkeypatch):
-    web, waits = Web(Patience(attempts=5, first_wait=1, timeout=5)), []
+    web, waits = Web(Retries(attempts=5, first_wait=1, timeout=5)), []
     monkeypatch.setattr(web._stopped, "wait", waits.append)
     server.fail(NAME, status(503), status(503), status(429, Retry_After=70), status(503))
     assert fetch(web=web) == CONTENT

@@ -11,10 +11,10 @@ import pytest
 from unruly_server import UnrulyServer, after_doing, cut, flip, redirect, stall, status
 
 from phylovault.common.errors import InputError, WarehouseError
+from phylovault.common.years import parse_years, spell_years
 from phylovault.etl.simulation import formats, simulate_archive
 from phylovault.etl.sync import run, sync
 from phylovault.etl.sync.catalogue import read_catalogue
-from phylovault.etl.sync.years import parse_years, spell_years
 from phylovault.warehouse import Warehouse
 
 YEARS = [2012, 2021]
@@ -308,7 +308,7 @@ class TestDownloadFolder:
     @pytest.fixture(autouse=True)
     def loads(self, monkeypatch):
         loads = []
-        monkeypatch.setattr(run, "_load", lambda _, release, path, *rest: loads.append(path))
+        monkeypatch.setattr(run, "_load", lambda *arguments: loads.append(arguments[-1]))
         return loads
 
     def test_kept_files_form_a_mirror_and_are_reused_but_never_deleted(
@@ -337,7 +337,8 @@ class TestDownloadFolder:
         requested, seen = threading.Event(), {}
         server.fail(archive.goa(2021).name, after_doing(requested.set))
 
-        def load(_, release, path, *rest):
+        def load(*arguments):
+            path = arguments[-1]
             if path.name == archive.goa(2012).name:
                 seen["overlap"] = requested.wait(10)
                 seen["folders"] = {each.name[:4] for each in path.parent.parent.iterdir()}

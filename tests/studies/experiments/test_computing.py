@@ -14,7 +14,10 @@ from contextlib import ExitStack
 import pytest
 from toy import answer
 
-from phylovault.studies.experiments import computing, run_study
+from phylovault.studies import cluster as dask_cluster
+from phylovault.studies import source
+from phylovault.studies.experiments import StudyOptions, cells, computing, run_study
+from phylovault.studies.experiments.options import StudyKeywords
 from phylovault.warehouse import Warehouse
 from phylovault.warehouse.storage import connection
 
@@ -57,6 +60,25 @@ def test_ctrl_c_keeps_the_finished_cells_and_the_study_resumes(world, undisturbe
     assert run_study(world, "genomes", **GRID).n_computed == 0
     assert scores_in(world) == undisturbed
     assert run_study(world, "genomes", trees=3, repeats=1, sizes=[3]).n_computed == 3
+
+
+def test_cells_are_stale_once_the_forests_code_changes(world, tmp_path, monkeypatch):
+    assert all(list(source.ROOT.glob(pattern)) for pattern in cells.SOURCE)
+    for folder in ("models", "studies"):
+        shutil.copytree(source.ROOT / folder, tmp_path / folder, ignore=lambda *_: ["__pycache__"])
+    monkeypatch.setattr(source, "ROOT", tmp_path)
+    monkeypatch.setattr(cells, "source_digest", source.source_digest.__wrapped__)
+
+    def computed_after_changing(file):
+        (tmp_path / file).write_text("changed")
+        return run_study(world, "genomes", trees=3, repeats=1, sizes=[3]).n_computed
+
+    files = ["studies/style.py", "models/ensemble/__init__.py", "models/forest/growing.py"]
+    assert [computed_after_changing(file) for file in files] == [3, 0, 3]
+
+
+def test_a_type_checker_sees_every_option():
+    assert StudyKeywords.__annotations__ == StudyOptions.__annotations__
 
 
 def study_until_killed(path):
@@ -143,12 +165,12 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_scores(
     run_study(world, "genomes", scheduler=client.scheduler.address, **GRID)
     assert killed, "the worker had no cells left"
     assert scores_in(world) == undisturbed
-    assert (sent.count(computing._hold), sent.count(computing._work)) == (2, N_CELLS)
+    assert (sent.count(dask_cluster._hold), sent.count(dask_cluster._work)) == (2, N_CELLS)
 
 
 def test_an_address_without_a_scheduler_is_named(world, monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr(computing, "SECONDS_TO_REACH_SCHEDULER", 0.2)
-    with socket.socket() as silent, pytest.raises(computing.ClusterError, match="no Dask sched"):
+    monkeypatch.setattr(dask_cluster, "SECONDS_TO_REACH_SCHEDULER", 0.2)
+    with socket.socket() as silent, pytest.raises(dask_cluster.ClusterError, match="no Dask sched"):
         silent.bind(("127.0.0.1", 0))
         run_study(world, "genomes", scheduler=f"tcp://127.0.0.1:{silent.getsockname()[1]}", **GRID)

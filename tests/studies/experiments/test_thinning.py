@@ -10,12 +10,13 @@ from toy import go, row
 from phylovault import etl
 from phylovault.studies import create_snapshot
 from phylovault.studies.experiments import UnsupportedStudyError
-from phylovault.studies.experiments.labels import thinning
+from phylovault.studies.experiments.labels import Thinning
 from phylovault.warehouse import Warehouse
 
 
 def thinned(warehouse, snapshot, *fractions, seed=0):
-    with thinning(warehouse, snapshot, seed) as labels:
+    with warehouse.read(sealed=True) as session:
+        labels = Thinning(session, snapshot, seed)
         return [groups_by_term(snapshot, labels.keep(fraction)) for fraction in fractions]
 
 
@@ -43,7 +44,8 @@ def test_thinning_ignores_the_order_of_loading_and_the_threads(world_file, snaps
 
 
 def test_only_well_annotated_proteins_vote_in_their_arm(world, snapshot):
-    with thinning(world, snapshot, 0) as labels:
+    with world.read(sealed=True) as session:
+        labels = Thinning(session, snapshot, 0)
         assert groups_by_term(snapshot, labels.well_annotated(5)) == voted(least_annotations=5)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
-from ...common.errors import InputError
+from .errors import InputError
 
 Years = str | int | Iterable[int]
 

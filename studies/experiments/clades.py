@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ...common.errors import InputError, listing
+from ...models import random_genomes
 from ..selection import listed_columns
 from .cells import Columns
 from .plan import Finding, Plan, Scored, Setting, Subject, UnsupportedStudyError
@@ -29,8 +30,8 @@ class Clade(NamedTuple):
 
 def plan_clades(subject: Subject) -> Plan:
     options, dataset = subject.options, subject.dataset
-    sets = [("list", path, listed_columns(subject.snapshot, path)) for path in options.genome_lists]
-    sets = [(kind, Path(path).name, columns) for kind, path, columns in sets]
+    lists = options.genome_lists
+    sets = [("list", Path(path).name, listed_columns(subject.snapshot, path)) for path in lists]
     if options.clades or not sets:
         clades = _named(subject, options.clades) if options.clades else _largest_clades(subject)
         sets = [("clade", clade.name, clade.columns) for clade in clades] + sets
@@ -38,7 +39,7 @@ def plan_clades(subject: Subject) -> Plan:
     if twice := sorted({name for name in names if names.count(name) > 1}):
         raise InputError(f"two of the sets are named {listing(twice)}. Give each once.")
 
-    plan = Plan(subject.snapshot, options, _clades_against_others)
+    plan = Plan(subject, _clades_against_others)
     for selection, name, columns in sets:
         if len(columns) == len(dataset.genomes):
             raise UnsupportedStudyError(
@@ -46,15 +47,12 @@ def plan_clades(subject: Subject) -> Plan:
                 "set of its size. Choose a smaller one."
             )
         plan.add(dataset, columns, Setting(name, selection))
-        plan.add_choices(dataset, subject.order, [len(columns)], name)
-    plan.add_all(dataset, "all genomes")
-    plan.term_sets["snapshot"] = dataset.labels.terms
+        plan.add_choices(dataset, len(columns), name)
+    plan.add(dataset, None, Setting("all genomes", "all"))
     return plan
 
 
 def plan_strains(subject: Subject) -> Plan:
-    from ...models import random_genomes
-
     options, dataset, count = subject.options, subject.dataset, subject.options.strains
     species = _species(subject)
     strains = species.columns[random_genomes(len(species.columns), count, options.seed)]
@@ -67,14 +65,13 @@ def plan_strains(subject: Subject) -> Plan:
     if sizes != asked:
         log.warning("%s, so strains leaves out %s", only, listing(asked[len(sizes) :]))
 
-    plan = Plan(subject.snapshot, options, lambda scored: _effect_of_strains(scored, species.name))
+    plan = Plan(subject, lambda scored: _effect_of_strains(scored, species.name))
     for size in sizes:
         for repeat in range(options.repeats):
             chosen = others[random_genomes(len(others), size, options.seed + repeat)]
             for arm, added in ((WITH, strains), (WITHOUT, strains[:0])):
                 setting = Setting(arm, "random", n_strains=len(added), repeat=repeat)
                 plan.add(dataset, np.union1d(chosen, added), setting)
-    plan.term_sets["snapshot"] = dataset.labels.terms
     return plan
 
 
