@@ -10,7 +10,7 @@ from _implied_at(_pinned_day()) where label_no in (select unnest($labels::intege
 -- those labels: the ones on or below them, and any NOT above those.
 create or replace temp table bearing_rows as
 with below as (select term_no from implying),
-bearing_terms as (
+bearing_terms as materialized (
     select term_no, successor_no in (from below) as is_below
     from _successors_at(_pinned_day())
     where successor_no in (select ancestor_no from _ancestors_at(_pinned_day()) semi join below using (term_no))
@@ -25,9 +25,9 @@ member_keys as (from _member_proteins_at(_pinned_day()))
 from _member_terms_of('positive', 'member_keys', _pinned_day());
 
 create or replace temp table found_labels as
-with own_voters as (from _voters_at(_pinned_day()) semi join bearing_member_terms using (group_no)),
+with their_voters as (from _voters_at(_pinned_day()) semi join bearing_member_terms using (group_no)),
 given as (from _given_at(_pinned_day())),
-labels as (from _labels_of('bearing_member_terms', 'own_voters', 'given', 'implying'))
+labels as (from _labels_of('bearing_member_terms', 'their_voters', 'given', 'implying'))
 from _group_terms_of('labels');
 
 -- name: term_groups
@@ -95,7 +95,14 @@ select coalesce(list(distinct protein_key), []) from own_proteins;
 -- name: own_vote
 -- One row: the vote of the group in `own_members` on the one label of `implying`. Each step is a
 -- table, since planning the rules takes longer than running them on so few rows.
-create or replace temp table own_selected as from _selected_at(_pinned_day()) where protein_key in $keys::bigint[];
+create or replace temp table own_facts as from _facts_at(_pinned_day()) where protein_key in $keys::bigint[];
+
+-- An evidence set without a name is a condition, which may look at other proteins' rows too.
+create or replace temp table own_selected as
+from _evidence_of('own_facts') where getvariable('evidence') is not null
+union all
+from _evidence_at(_pinned_day()) semi join own_proteins using (protein_key) where getvariable('evidence') is null;
+
 create or replace temp table own_positive as from _positive_of('own_selected', _pinned_day());
 create or replace temp table own_terms as from _member_terms_of('own_positive', 'own_proteins', _pinned_day());
 create or replace temp table own_voters as from _voters_of('own_members', 'own_terms', _pinned_day());
@@ -139,11 +146,11 @@ bearing as (
                 then 'cancelled by NOT'
             else 'outside the evidence set'
         end as finding
-    from _facts_at(_pinned_day()) f
+    from own_facts f
     join store.supports using (support_no)
     join _successors_at(_pinned_day()) s using (term_no)
     join paths on paths.term_no = successor_no
-    where not negated and protein_key in $keys::bigint[]
+    where not negated
     union all
     select distinct protein_key, cited_no, support_no, null, 'NOT'
     from _denied_of('own_selected', _pinned_day()) semi join below using (term_no)

@@ -2,12 +2,17 @@
 -- A macro NAME_of takes tables by name, so that a question can apply a rule to a few rows.
 -- NAME_at applies it to all.
 
--- Step 1. A session shadows this macro for an evidence set given as a SQL condition.
-create or replace macro _evidence_at(as_of) as table
+-- Step 1. One row per annotation in the evidence set.
+create or replace macro _evidence_of(fact_rows) as table
 select protein_key, term_no, support_no, taxon, negated
-from _facts_at(as_of)
+from query_table(fact_rows)
 join store.supports using (support_no)
 where _in_evidence_set(evidence, iea_source);
+
+-- A session shadows this macro for an evidence set given as a SQL condition.
+create or replace macro _evidence_at(as_of) as table
+with facts as not materialized (from _facts_at(as_of))
+from _evidence_of('facts');
 
 -- Where a study thins the annotations, by shadowing this macro in its own session.
 create or replace macro _selected_at(as_of) as table
