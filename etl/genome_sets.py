@@ -1,25 +1,22 @@
 """What studies read about genomes: lists of names, and distances from a matrix or a tree."""
 
-import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..common.errors import InputError, listing
-from .files import AnyPath, existing_file, open_text
+from .files import AnyPath, existing_file
 from .tables import GENOME_NAMES, TERM_NAMES, Row, Table, is_missing, plain
+from .trees import is_tree, read_tree
 
 Distances = NDArray[np.float64]
 
 _COLUMNS = {"name": (*GENOME_NAMES, *TERM_NAMES, "name", "names", "id", "ids")}
 _TERM = re.compile(r"(?<!\w)GO[:_](\d{7})\b", re.IGNORECASE)
-_QUOTED_LABEL = re.compile(r"""'[^']*'|\[[^]]*\]|"([^"]*)\"""")
 
 
 def read_names(path: AnyPath) -> list[str]:
@@ -57,9 +54,7 @@ def read_distances(
     tip. The row and the column of a genome that the file lacks are NaN.
     """
     file = existing_file(path)
-    with open_text(file, quiet=True) as text:
-        is_tree = re.match(r"\s*(\[[^]]*\]\s*)*\(", text.read(4096))
-    source = _Tree(file) if is_tree else _Matrix(Table(file))
+    source = read_tree(file) if is_tree(file) else _Matrix(Table(file))
     places = _places(source.labels, genomes, aliases)
     if not places:
         raise InputError(
@@ -90,62 +85,6 @@ def _places(
         if unique := [found[0] for found in options if len(found) == 1]:
             places[number] = unique[0]
     return places
-
-
-class _Tree:
-    """The nodes of a tree in preorder. Only tips have labels."""
-
-    def __init__(self, path: Path) -> None:
-        self.labels: list[str] = []
-        self._parents: list[int] = []
-        lengths = []
-        waiting = [(_parse_newick(path), 0)]
-        while waiting:
-            node, parent = waiting.pop()
-            waiting += [(child, len(self.labels)) for child in node.clades]
-            self.labels.append("" if node.clades else node.name or "")
-            self._parents.append(parent)
-            lengths.append(node.branch_length)
-        absent = 0.0 if any(lengths[1:]) else 1.0
-        self._depths = np.zeros(len(lengths))
-        for node, length in enumerate(lengths[1:], 1):
-            # Neighbour joining can give slightly negative lengths.
-            self._depths[node] = self._depths[self._parents[node]] + max(length or absent, 0)
-        if not np.isfinite(self._depths).all():
-            raise InputError(f"{path} has a branch whose length is not a finite number.")
-
-    def between(self, tips: NDArray[np.intp]) -> Distances:
-        """Path lengths between tips in preorder, where those below a node are one run."""
-        depths = self._depths[tips]
-        meeting = np.diag(depths)
-        counts = np.bincount(tips, minlength=len(self.labels))
-        starts = np.searchsorted(tips, np.arange(len(self.labels)))
-        for node in range(len(self.labels) - 1, 0, -1):
-            parent = self._parents[node]
-            end = starts[node] + counts[node]
-            own, siblings = slice(starts[node], end), slice(end, end + counts[parent])
-            meeting[own, siblings] = meeting[siblings, own] = self._depths[parent]
-            counts[parent] += counts[node]
-        return depths[:, None] + depths - 2 * meeting
-
-
-def _parse_newick(path: Path) -> Any:
-    from Bio.Phylo import NewickIO
-
-    with open_text(path, quiet=True) as file:
-        text = _QUOTED_LABEL.sub(_in_single_quotes, file.read())
-    try:
-        trees = list(NewickIO.parse(io.StringIO(text)))
-    except (NewickIO.NewickError, ValueError) as error:
-        raise InputError(f"{path} is truncated, or is not a Newick tree: {error}") from None
-    if len(trees) != 1:
-        raise InputError(f"{path} holds {len(trees)} trees. Keep one.")
-    return trees[0].root
-
-
-def _in_single_quotes(label: re.Match[str]) -> str:
-    """OMA writes labels in double quotes, which Newick does not know."""
-    return label[0] if label[1] is None else "'" + label[1].replace("'", "''") + "'"
 
 
 class _Matrix:

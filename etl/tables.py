@@ -22,6 +22,7 @@ GENOME_NAMES = (
     *("genome", "genome id", "genome code", "code", "oma code", "species code", "genome name"),
     *("assembly", "isolate", "sample", "strain", "species", "organism", "genomes"),
 )
+MEMBER_NAMES = ("member", "member id", "protein", "protein id", "gene", "gene id", "locus tag")
 TERM_NAMES = ("term", "terms", "term id", "go", "gos", "go id", "go ids", "go term", "go terms")
 
 _MISSING = {"", "-", "na", "n/a", "#n/a", "nan", "none", "null", "unknown", "?"}
@@ -143,10 +144,6 @@ class Table:
         if self.breaks_off_in(row):
             raise truncated(self.path)
         self.reject(load, row, reason)
-
-    def reject_ragged(self, load: Load, row: Row, header: Row) -> None:
-        reject = self.reject_cut if len(row.cells) < len(header.cells) else self.reject
-        reject(load, row, f"found {len(row.cells)} columns, expected {len(header.cells)}")
 
     def breaks_off_in(self, row: Row) -> bool:
         """Whether this is the last row, and it has no line end."""

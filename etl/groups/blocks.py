@@ -23,29 +23,26 @@ AS_OMA_WRITES = str.maketrans(f',;"{ascii_lowercase}', f"   {ascii_uppercase}")
 
 @dataclass(frozen=True)
 class Block:
-    """Data lines with their numbers. `unfinished` is that of a last line without a line end."""
+    """Data lines with their numbers. `is_unfinished` if the last has no line end."""
 
     path: Path
     lines: NDArray[np.int64]
     texts: pa.Array
-    unfinished: int | None
-
-    def __len__(self) -> int:
-        return len(self.lines)
+    is_unfinished: bool
 
     def matching(self, load: Load, pattern: str, reason: str) -> "Block":
         """Count the lines as read, set aside those that do not match, and give the others."""
-        load.read += len(self)
+        load.read += len(self.lines)
         good = pc.match_substring_regex(self.texts, pattern).to_numpy(zero_copy_only=False)
         if good.all():
             return self
-        if self.lines[-1] == self.unfinished and not good[-1] and good.any():
+        if self.is_unfinished and not good[-1] and good.any():
             raise truncated(self.path)
         for line, text in zip(self.lines[~good], self.texts.filter(~good).to_pylist(), strict=True):
             load.reject(self.path, int(line), reason, text)
-        if not good.any() and len(self) > 1000:
+        if not good.any() and len(self.lines) > 1000:
             raise load.refusal("Check that the file is of the kind that its name says.")
-        return Block(self.path, self.lines[good], self.texts.filter(good), self.unfinished)
+        return Block(self.path, self.lines[good], self.texts.filter(good), self.is_unfinished)
 
 
 def line_blocks(
@@ -67,5 +64,5 @@ def line_blocks(
             is_data = pc.and_not(pc.not_equal(texts, ""), pc.starts_with(texts, "#"))
             lines = first + np.flatnonzero(is_data.to_numpy(zero_copy_only=False))
             if len(lines):
-                yield Block(path, lines, texts.filter(is_data), last if lengths[-1] else None)
+                yield Block(path, lines, texts.filter(is_data), lines[-1] == last)
             first = last

@@ -8,12 +8,11 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-import pyarrow as pa
-
 from ...common.dates import parse_day
 from ...common.errors import InputError, listing
 from ...warehouse.ingest.loading import Load
 from ..tables import GENOME_NAMES, Header, Row, Table, is_missing, plain
+from .staging import BadRowError, check_width, parsed_rows
 
 COLUMNS = {
     "genome": (*GENOME_NAMES, "id", "name"),
@@ -42,23 +41,24 @@ class Genome(NamedTuple):
 def read_genomes(load: Load, path: Path) -> dict[str, Genome]:
     table = Table(path)
     header = find_header(table) or _without_header(table)
-    seen: dict[str, list[tuple[Row, Genome]]] = defaultdict(list)
     rows = list(table.rows(header.row))
     spelling = _date_spelling([header.cell(row, "first_released") for row in rows])
-    for row in rows:
-        load.read += 1
-        is_short = len(row.cells) < len(header.row.filled)
-        if (is_short and table.breaks_off_in(row)) or any(row.cells[len(header.row.cells) :]):
-            table.reject_ragged(load, row, header.row)
-            continue
+
+    def parse(row: Row) -> tuple[Row, Genome]:
+        check_width(row, header, least=len(header.row.filled) * table.breaks_off_in(row))
         try:
-            genome = _genome(header, row, spelling)
+            return row, _genome(header, row, spelling)
         except InputError as error:
-            table.reject(load, row, str(error).removesuffix("."))
-        else:
-            seen[header.cell(row, "genome")].append((row, genome))
+            raise BadRowError(str(error).removesuffix(".")) from None
+
+    seen: dict[str, list[tuple[Row, Genome]]] = defaultdict(list)
+    for row, genome in parsed_rows(load, table, rows, parse):
+        seen[header.cell(row, "genome")].append((row, genome))
+    if not seen:
+        raise load.refusal("Mend those rows.")
     genomes = {}
     for code, copies in seen.items():
+        load.kept -= len(copies)
         if len({genome for _, genome in copies}) == 1:
             genomes[code] = copies[0][1]
             load.kept += 1
@@ -66,10 +66,6 @@ def read_genomes(load: Load, path: Path) -> dict[str, Genome]:
         else:
             for row, _ in copies:
                 table.reject(load, row, f"genome {code} has another row, with other content")
-    if not seen:
-        if load.rejected:
-            raise load.refusal("Mend those rows.")
-        raise InputError(f"{path} is empty: it has no data rows. Nothing was loaded.")
     return genomes
 
 
@@ -178,17 +174,3 @@ def note_lookalikes(load: Load, names: Iterable[str]) -> None:
         alike[plain(letters)].append(name)
     if sets := [" and ".join(each) for each in alike.values() if len(each) > 1]:
         load.notice("genomes", f"these are loaded as different genomes: {listing(sets)}")
-
-
-def numbered(genomes: dict[str, Genome]) -> pa.Table:
-    schema = pa.schema(
-        {
-            **{"genome_no": pa.int32(), "genome": pa.string(), "taxon": pa.int32()},
-            **{"name": pa.string(), "first_released": pa.date32(), "tree_tip": pa.string()},
-        }
-    )
-    rows = [
-        {"genome_no": number, "genome": code, **genomes[code]._asdict()}
-        for number, code in enumerate(sorted(genomes))
-    ]
-    return pa.Table.from_pylist(rows, schema)

@@ -6,15 +6,14 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-import pyarrow as pa
-
 from ...common.dates import Day
 from ...common.errors import InputError, listing
 from ...queries import sql_text
 from ...warehouse import Warehouse
 from ...warehouse.ingest.loading import Load, Loaded, load_release
-from ..files import AnyPath, existing_file, numbered_lines, says_simulated, truncated
+from ..files import AnyPath, existing_file, numbered_lines, says_simulated
 from ..tables import GROUP_NAMES, TERM_NAMES, TOP_LINES, Row, Table, is_missing, is_named
+from .staging import BadRowError, ShortRowError, count_repeats, parsed_rows, stage_rows
 
 log = logging.getLogger("phylovault")
 
@@ -22,7 +21,6 @@ _COLUMNS = {"group": (*GROUP_NAMES, "query", "gene", "id"), "term": TERM_NAMES}
 _GO_ID = re.compile(r"(?<![a-z])GO[:_](\d+\w*)", re.IGNORECASE)
 # Pfam:PF00001 7tm_1 > GO:G protein-coupled receptor activity ; GO:0004930
 _MAPPING = re.compile(r"\s*(?:[^\s:]+:)?(\S+)\s[^\t]*?> GO:[^\t]*;\s*(GO:\w+)\s*")
-_ROWS_A_BATCH = 200_000
 
 # A row's group, and the numbers of its terms.
 Given = tuple[str, list[int]]
@@ -43,11 +41,8 @@ def load_group_terms(
         load.simulated = says_simulated(file)
         rows = _mapping_rows(load, file) if _is_mapping(file) else _table_rows(load, Table(file))
         load.db.execute("create temp table staged_terms (group_id varchar, terms integer[])")
-        while batch := list(islice(rows, _ROWS_A_BATCH)):
-            groups, terms = zip(*batch, strict=True)
-            load.session.offer(batch=pa.table({"group_id": groups, "terms": terms}))
-            load.db.execute("insert into staged_terms from batch")
-        load.kept, load.duplicate = load.session.rows("groups/given_counts")[0]
+        stage_rows(load, "staged_terms", rows)
+        count_repeats(load, "staged_terms", "group_id, terms")
         load.check_rows([file], skip_bad_rows)
         if not load.kept:
             raise InputError(f"{file} gives no group a GO id. Nothing was loaded.")
@@ -65,40 +60,34 @@ def _is_mapping(file: Path) -> bool:
 
 
 def _mapping_rows(load: Load, file: Path) -> Iterator[Given]:
-    fault = None
-    for line, text in numbered_lines(file):
-        if not text.strip() or text.startswith("!"):
-            continue
-        load.read += 1
-        found = _MAPPING.fullmatch(text[:2000])
-        if found and (terms := _terms(found[2])):
-            yield found[1], terms
-        else:
-            fault = Row(line, [text])
-            load.reject(file, line, "expected `DB:id name > GO:name ; GO:id`", text)
-    if fault and Table(file).breaks_off_in(fault):
-        raise truncated(file)
+    def parse(row: Row) -> Given:
+        if (found := _MAPPING.fullmatch(row.cells[0][:2000])) and (terms := _terms(found[2])):
+            return found[1], terms
+        raise ShortRowError("expected `DB:id name > GO:name ; GO:id`")
+
+    lines = (Row(line, [text]) for line, text in numbered_lines(file) if text.strip())
+    return parsed_rows(load, Table(file), (row for row in lines if row.cells[0][0] != "!"), parse)
 
 
 def _table_rows(load: Load, table: Table) -> Iterator[Given]:
     group_column, term_columns, rows = _layout(table)
-    for row in rows:
-        load.read += 1
+
+    def parse(row: Row) -> Given | None:
         group = row.cell(group_column)
         cells = [row.cell(at) for at in term_columns] or [
             cell for at, cell in enumerate(row.cells) if at != group_column
         ]
         text = " ".join(cell for cell in cells if not is_missing(cell))
         if not text and (len(row.cells) > 1 or not table.breaks_off_in(row)):
-            load.filtered += 1
-        elif not (terms := _terms(text)):
-            if table.breaks_off_in(row) and re.search(r"(^|\W)(GO?:?\d{0,6})?$", text):
-                raise truncated(table.path)
-            table.reject(load, row, f"expected GO ids such as GO:0006412, found {text[:40]!r}")
-        elif not group:
-            table.reject(load, row, "the group is missing")
-        else:
-            yield group, terms
+            return None
+        if not (terms := _terms(text)):
+            error = ShortRowError if re.search(r"(^|\W)(GO?:?\d{0,6})?$", text) else BadRowError
+            raise error(f"expected GO ids such as GO:0006412, found {text[:40]!r}")
+        if not group:
+            raise BadRowError("the group is missing")
+        return group, terms
+
+    return parsed_rows(load, table, rows, parse)
 
 
 def _layout(table: Table) -> tuple[int, list[int], Iterator[Row]]:
@@ -142,7 +131,7 @@ def _terms(text: str) -> list[int]:
 
 
 def _tell_share(load: Load, file: Path) -> None:
-    release, named, joined, theirs, ours = load.session.rows("groups/given_share")[0]
+    release, named, joined, theirs, ours = load.session.rows("groups/given_share", day=load.date)[0]
     if release is None:
         log.info("no groups are loaded yet; these terms will apply once they are")
     elif joined:

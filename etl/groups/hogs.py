@@ -11,11 +11,10 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from ...common.errors import InputError
 from ...common.progress import progress
 from ...warehouse.ingest.loading import Load
 from .presence import Kinship, Presence
-from .staging import ROWS_A_BATCH
+from .staging import ROWS_A_BATCH, joins_no_member
 
 # Root, place of the parent in the family, is a duplication, genome and groups of a gene.
 Node = tuple[int, int, bool, int | None, list[int] | None]
@@ -23,13 +22,9 @@ Node = tuple[int, int, bool, int | None, list[int] | None]
 
 def mark_kin(load: Load, path: Path, presence: Presence) -> None:
     """Mark the genomes of the members' relatives. Families without a member count as filtered."""
-    load.session.run("groups/join_families")
-    kept, unrelated = load.session.rows("groups/family_counts")[0]
+    kept, unrelated = load.session.rows("groups/join_families")[0]
     if not kept:
-        raise InputError(
-            f"the genes in {path} join nothing: none has the name and the genome of a group's "
-            "member. Nothing was loaded. Give the OrthoXML file of the same run."
-        )
+        raise joins_no_member(load, f"the genes in {path}, by name and genome,")
     load.kept -= unrelated
     load.filtered += unrelated
     with progress("Finding orthologs and paralogs", kept) as advance:

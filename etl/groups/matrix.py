@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +13,7 @@ from ...common.errors import InputError, listing
 from ...warehouse.ingest.loading import Load
 from ..tables import GENOME_NAMES, GROUP_NAMES, Header, Row, Table, is_named
 from .members import genome_columns, is_present
-from .staging import settle_repeated_groups, stage
+from .staging import BadRowError, check_width, count_repeated_groups, parsed_rows, stage
 
 _GROUP_LIKE = re.compile(
     r"(N\d+\.)?([a-z]*[CKNH]?OG|OMA|PF|K|group|cluster)[_:]?\d+", re.IGNORECASE
@@ -59,36 +60,30 @@ def check_orientation(table: Table, header: Header, genomes: Collection[str]) ->
         raise table.on_its_side(f"its columns ({listing(columns, 3)}) look like groups")
 
 
-def read_matrix(load: Load, table: Table, header: Header) -> list[str]:
-    names = header.row.cells
+def read_matrix(table: Table, header: Header, load: Load) -> list[str]:
     genomes = genome_columns(table, header)
-    columns, width = list(genomes), header.width
+    columns, names, width = list(genomes), list(genomes.values()), header.width
     is_run = columns == list(range(columns[0], columns[-1] + 1))
-    rows: list[tuple[int, str, NDArray[np.bool_]]] = []
-    for row in table.rows(header.row):
-        load.read += 1
-        group = header.cell(row, "group")
-        if len(row.cells) < width or any(row.cells[width:]):
-            table.reject_ragged(load, row, header.row)
-            continue
+
+    def parse(row: Row) -> tuple[int, str, NDArray[np.bool_]]:
+        check_width(row, header, least=width)
         cells = (
             row.cells[columns[0] : columns[-1] + 1] if is_run else [row.cells[at] for at in columns]
         )
-        if not group:
-            table.reject(load, row, "the group is missing")
-        elif (profile := _profile(cells)) is None:
-            at = next(at for at in columns if _is_present(row.cells[at]) is None)
-            table.reject(load, row, f"{row.cells[at]!r} under {names[at]} is not 0, 1 or a count")
-        elif not any(cells):
-            table.reject(load, row, "the row has no values")
-        else:
-            load.kept += 1
-            rows.append((row.line, group, profile))
-            if len(rows) * len(columns) >= _CELLS_A_BATCH:
-                _stage(load, rows, list(genomes.values()))
-    _stage(load, rows, list(genomes.values()))
-    settle_repeated_groups(load, table.path)
-    return list(genomes.values())
+        if not (group := header.cell(row, "group")):
+            raise BadRowError("the group is missing")
+        if (profile := _profile(cells)) is None:
+            at = list(map(_is_present, cells)).index(None)
+            raise BadRowError(f"{cells[at]!r} under {names[at]} is not 0, 1 or a count")
+        if not any(cells):
+            raise BadRowError("the row has no values")
+        return row.line, group, profile
+
+    rows = parsed_rows(load, table, table.rows(header.row), parse)
+    while batch := list(islice(rows, _CELLS_A_BATCH // len(columns) + 1)):
+        _stage(load, batch, names)
+    count_repeated_groups(load, table.path)
+    return names
 
 
 def _profile(cells: list[str]) -> NDArray[np.bool_] | None:
@@ -100,9 +95,7 @@ def _profile(cells: list[str]) -> NDArray[np.bool_] | None:
 
 
 def _stage(load: Load, rows: list[tuple[int, str, NDArray[np.bool_]]], genomes: list[str]) -> None:
-    """Stage the rows and forget them. A last column without a genome keeps the empty groups."""
-    if not rows:
-        return
+    """A last column without a genome keeps the empty groups."""
     lines, groups, profiles = zip(*rows, strict=True)
     matrix = np.array(profiles)
     row, column = np.nonzero(np.column_stack([matrix, ~matrix.any(axis=1)]))
@@ -113,4 +106,3 @@ def _stage(load: Load, rows: list[tuple[int, str, NDArray[np.bool_]]], genomes: 
         "member": pa.nulls(len(row), pa.string()),
     }
     stage(load, "staged_members", pa.table(staged))
-    rows.clear()

@@ -1,14 +1,32 @@
-"""Tables that list members: by genome (OrthoFinder, Roary), by group (OMA standalone) or singly."""
+"""Tables that list members: by genome (OrthoFinder, Roary), by group (OMA standalone) or by row."""
 
 import re
 from collections import Counter
+from itertools import chain
 from pathlib import Path
 
 from ...common.errors import InputError, listing
 from ...warehouse.ingest.loading import Load
-from ..tables import TOTALS, Header, Table, is_named
-from .staging import batch, settle_repeated_groups, settle_repeated_members
+from ..tables import GENOME_NAMES, GROUP_NAMES, MEMBER_NAMES, TOTALS, Header, Row, Table, is_named
+from .staging import (
+    BadRowError,
+    ShortRowError,
+    check_width,
+    count_repeated_groups,
+    count_repeats,
+    parsed_rows,
+    stage_rows,
+)
 
+# A row of `staged_members`: line, group, genome and member.
+Member = tuple[int, str, str | None, str | None]
+
+LONG_COLUMNS = {
+    "group": GROUP_NAMES,
+    "member": MEMBER_NAMES,
+    "genome": GENOME_NAMES,
+    "count": ("count", "copies", "present", "presence", "value", "n"),
+}
 _NOT_GENOMES = (
     *(*TOTALS, "sum", "index", "Unnamed: 0", "name", "description", "annotation", "function"),
     *("note", "notes", "remark", "remarks", "comment", "comments"),
@@ -40,75 +58,71 @@ def genome_columns(table: Table, header: Header) -> dict[int, str]:
     return genomes
 
 
-def read_by_genome(load: Load, table: Table, header: Header, between: str) -> list[str]:
+def read_by_genome(table: Table, header: Header, between: str, load: Load) -> list[str]:
     """A row per group and a column per genome, whose cells list members, `between` them."""
-    genomes = genome_columns(table, header)
-    width, split = header.width, re.compile(between).split
-    with batch(load, "staged_members") as members, batch(load, "staged_families") as families:
-        for row in table.rows(header.row):
-            load.read += 1
-            group = header.cell(row, "group")
-            # Editors trim the empty cells that end a row, so a short row alone is no fault.
-            if any(row.cells[width:]) or (len(row.cells) < width and table.breaks_off_in(row)):
-                table.reject_ragged(load, row, header.row)
-                continue
-            found = [
-                (genome, member)
-                for at, genome in genomes.items()
-                if (cell := row.cell(at))
-                for member in filter(None, map(str.strip, split(cell)))
-            ]
-            if not group or not found:
-                table.reject(load, row, "expected a group and its members")
-                continue
-            load.kept += 1
-            for genome, member in found:
-                members.add(row.line, group, genome, member)
-            if family := header.cell(row, "family"):
-                families.add(group, family, len(found))
-    settle_repeated_groups(load, table.path)
+    genomes, split = genome_columns(table, header), re.compile(between).split
+    families = []
+
+    def parse(row: Row) -> list[Member]:
+        # Editors trim the empty cells that end a row, so a short row alone is no fault.
+        is_cut = len(row.cells) < header.width and table.breaks_off_in(row)
+        check_width(row, header, least=header.width * is_cut)
+        group = header.cell(row, "group")
+        found: list[Member] = [
+            (row.line, group, genome, member)
+            for at, genome in genomes.items()
+            if (cell := row.cell(at))
+            for member in filter(None, map(str.strip, split(cell)))
+        ]
+        if not group or not found:
+            raise BadRowError("expected a group and its members")
+        if family := header.cell(row, "family"):
+            families.append((group, family, len(found)))
+        return found
+
+    rows = parsed_rows(load, table, table.rows(header.row), parse)
+    stage_rows(load, "staged_members", chain.from_iterable(rows))
+    stage_rows(load, "staged_families", families)
+    count_repeated_groups(load, table.path)
     return list(genomes.values())
 
 
-def read_by_group(load: Load, table: Table) -> None:
+def read_by_group(table: Table, load: Load) -> None:
     """OMA standalone: a row per group, whose members are written `genome:id`."""
-    with batch(load, "staged_members") as members:
-        for row in table.rows():
-            load.read += 1
-            found = [cell.partition(":") for cell in row.filled[1:]]
-            if row.cells[0] and found and all(genome and name for genome, _, name in found):
-                load.kept += 1
-                for genome, _, name in found:
-                    members.add(row.line, row.cells[0], genome, name.strip())
-            else:
-                table.reject_cut(load, row, "expected a group, then members written genome:id")
-    settle_repeated_groups(load, table.path)
+
+    def parse(row: Row) -> list[Member]:
+        found = [cell.partition(":") for cell in row.filled[1:]]
+        if not (row.cells[0] and found and all(genome and name for genome, _, name in found)):
+            raise ShortRowError("expected a group, then members written genome:id")
+        return [(row.line, row.cells[0], genome, name.strip()) for genome, _, name in found]
+
+    rows = parsed_rows(load, table, table.rows(), parse)
+    stage_rows(load, "staged_members", chain.from_iterable(rows))
+    count_repeated_groups(load, table.path)
 
 
-def read_singly(load: Load, table: Table, header: Header) -> set[str]:
+def read_long(table: Table, header: Header, load: Load) -> set[str]:
     """A row per member, or without a member column, per genome that holds the group."""
     needed = [name for name in ("group", "member", "genome") if name in header.columns]
-    absent_from = set()
-    with batch(load, "staged_members") as members:
-        for row in table.rows(header.row):
-            load.read += 1
-            group, genome = header.cell(row, "group"), header.cell(row, "genome")
-            present = is_present(header.cell(row, "count")) if "count" in header.columns else True
-            if any(row.cells[len(header.row.cells) :]):
-                table.reject_ragged(load, row, header.row)
-            elif missing := [name for name in needed if not header.cell(row, name)]:
-                table.reject_cut(load, row, f"the {missing[0]} is missing")
-            elif present is None:
-                table.reject(load, row, f"{header.cell(row, 'count')!r} is not 0, 1 or a count")
-            elif present:
-                load.kept += 1
-                members.add(row.line, group, genome or None, header.cell(row, "member") or None)
-            else:
-                load.kept += 1
-                absent_from.add(genome)
-                members.add(row.line, group, None, None)
-    settle_repeated_members(load)
-    return absent_from - {""}
+    genomes = set()
+
+    def parse(row: Row) -> Member:
+        check_width(row, header)
+        if missing := [name for name in needed if not header.cell(row, name)]:
+            raise ShortRowError(f"the {missing[0]} is missing")
+        group, member, genome, count = (header.cell(row, name) for name in LONG_COLUMNS)
+        if (present := is_present(count) if "count" in header.columns else True) is None:
+            raise BadRowError(f"{count!r} is not 0, 1 or a count")
+        genomes.add(genome)
+        return (
+            (row.line, group, genome or None, member or None)
+            if present
+            else (row.line, group, None, None)
+        )
+
+    stage_rows(load, "staged_members", parsed_rows(load, table, table.rows(header.row), parse))
+    count_repeats(load, "staged_members", "group_id, genome, member")
+    return genomes - {""}
 
 
 def is_present(cell: str) -> bool | None:
@@ -125,7 +139,6 @@ def is_present(cell: str) -> bool | None:
 
 def place_members(load: Load, path: Path, orthoxml: Path) -> None:
     """Give members without a genome the one that an OrthoXML file declares for them."""
-    load.session.run("groups/place_members")
-    for line, member in sorted(load.session.rows("groups/unplaced_members")):
+    for line, member in sorted(load.session.rows("groups/place_members")):
         load.kept -= 1
         load.reject(path, line, f"{member} is not in exactly one genome of {orthoxml.name}", member)

@@ -13,7 +13,7 @@ from ...common.errors import InputError
 from ...warehouse.ingest.loading import Load
 from ..files import open_bytes
 from .blocks import AS_OMA_WRITES, line_blocks, pc
-from .staging import settle_repeated_groups
+from .staging import count_repeated_groups, no_rows
 
 OMA_ID = "[A-Z0-9]{5}[0-9]{5,}"
 GROUP_ROW = rf"^[A-Z]*\d+(\s+[A-Za-z/-]+)?(\s+{OMA_ID})+$"
@@ -28,20 +28,19 @@ def release_day(day: Day) -> date:
     return parse_day(day)
 
 
-def read_oma_groups(load: Load, path: Path) -> None:
+def read_oma_groups(path: Path, load: Load) -> None:
     rows = 0
     for block in line_blocks(path, AS_OMA_WRITES):
-        rows += len(block)
+        rows += len(block.lines)
         good = block.matching(load, GROUP_ROW, "expected a group number, a fingerprint and OMA ids")
         fields = pc.ascii_split_whitespace(good.texts)
         load.session.offer(block=pa.table({"line": good.lines, "fields": fields}))
         load.session.run("groups/oma_members")
-        load.db.unregister("block")
-        load.kept += len(good)
+        load.kept += len(good.lines)
     if not rows:
-        raise InputError(f"{path} is empty: it has no data rows. Nothing was loaded.")
+        raise no_rows(path)
     _check_count(load, path, rows)
-    settle_repeated_groups(load, path)
+    count_repeated_groups(load, path)
 
 
 def _check_count(load: Load, path: Path, rows: int) -> None:

@@ -1,10 +1,11 @@
 """Stream an OrthoXML file into staging tables: its genes, and the nesting of its families."""
 
 from collections.abc import Collection, Iterator
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
 from lxml import etree  # pyright: ignore[reportAttributeAccessIssue]
 
 from ...common.errors import InputError
@@ -12,7 +13,7 @@ from ...warehouse.ingest.loading import Load
 from ..files import open_bytes
 from .genomes import Genome, taxon_id
 from .oma import OMA_ID
-from .staging import Batch, batch, settle_repeated_members
+from .staging import count_repeats, stage_rows
 
 DEEPEST_NESTING = 1000
 _SAFELY = {"resolve_entities": False, "no_network": True, "load_dtd": False, "huge_tree": True}
@@ -37,8 +38,10 @@ def origin_of(path: Path) -> str:
 def read_orthoxml(load: Load, path: Path, known: Collection[str]) -> dict[str, Genome]:
     """Stage the file, count its gene references as kept, and give its genomes."""
     _root(path)
-    with batch(load, "staged_genes") as genes, batch(load, "staged_nodes") as nodes:
-        taxa, references = _parse(path, genes, nodes)
+    taxa: dict[str, int | None] = {}
+    for table, rows in groupby(_elements(path, taxa), itemgetter(0)):
+        stage_rows(load, table, (row for _, row in rows))
+    [(references,)] = load.db.sql("select count(gene_id) from staged_nodes").fetchall()
     if not references:
         raise InputError(f"{path} has no groups of genes. Nothing was loaded.")
     genomes = _name_genomes(load, taxa, known)
@@ -49,13 +52,12 @@ def read_orthoxml(load: Load, path: Path, known: Collection[str]) -> dict[str, G
         load.reject(path, line, f"no gene has the id {gene!r}")
     load.read += references
     load.kept += references - len(undeclared)
-    load.session.run("groups/name_families")
     return genomes
 
 
 def families_as_groups(load: Load) -> None:
     load.session.run("groups/family_members")
-    settle_repeated_members(load)
+    count_repeats(load, "staged_members", "group_id, genome, member")
 
 
 def _events(path: Path, tags: list[str] | None, *, quiet: bool) -> Iterator[tuple[str, Any]]:
@@ -86,12 +88,11 @@ def _root(path: Path) -> Any:
     return root
 
 
-def _parse(path: Path, genes: Batch, nodes: Batch) -> tuple[dict[str, int | None], int]:
-    """Gives each species' taxon, and the number of gene references."""
-    taxa: dict[str, int | None] = {}
+def _elements(path: Path, taxa: dict[str, int | None]) -> Iterator[tuple[str, tuple[Any, ...]]]:
+    """Each gene and each node of a family, with its staging table. Adds the species to `taxa`."""
     species = None
     open_nodes: list[int] = []
-    count = references = 0
+    count = 0
     for event, element in _events(path, _TAGS, quiet=False):
         tag = element.tag.rpartition("}")[2]
         if event == "end":
@@ -105,22 +106,21 @@ def _parse(path: Path, genes: Batch, nodes: Batch) -> tuple[dict[str, int | None
         elif tag == "gene":
             gene = _required(path, element, "id")
             name = element.get("protId") or element.get("geneId") or element.get("transcriptId")
-            genes.add(gene, species, name or gene)
+            yield "staged_genes", (gene, species, name or gene)
         elif open_nodes or tag != "geneRef":
             parent, root = (open_nodes[-1], open_nodes[0]) if open_nodes else (None, count)
             gene = element.get("id", "") if tag == "geneRef" else None
             family = None if open_nodes else element.get("id") or None
-            nodes.add(count, parent, root, element.sourceline, tag == "paralogGroup", gene, family)
+            node = (count, parent, root, element.sourceline, tag == "paralogGroup", gene, family)
+            yield "staged_nodes", node
             if gene is None:
                 open_nodes.append(count)
-            references += gene is not None
             count += 1
             if len(open_nodes) > DEEPEST_NESTING:
                 raise InputError(
                     f"{path} line {element.sourceline}: groups are nested deeper than the limit "
                     f"of {DEEPEST_NESTING:,}. Nothing was loaded."
                 )
-    return taxa, references
 
 
 def _free(element: Any) -> None:
@@ -150,7 +150,5 @@ def _name_genomes(
     for species, code in load.session.rows("groups/species_codes", oma_id=OMA_ID):
         if species not in known and (load.origin == "OMA" or code in known):
             names[species] = code
-    columns = [pa.array(each, pa.string()) for each in (names.keys(), names.values())]
-    load.db.register("species_genomes", pa.table(columns, ["species", "genome"]))
-    load.session.run("groups/name_genes")
+    load.session.run("groups/name_genes", species=list(names), genomes=list(names.values()))
     return {names[species]: Genome(taxon, species) for species, taxon in taxa.items()}

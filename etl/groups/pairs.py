@@ -15,6 +15,7 @@ from ..tables import Table
 from .blocks import Block, line_blocks, pc
 from .oma import OMA_ID
 from .presence import Kinship, Presence
+from .staging import joins_no_member
 
 # Each join scans all members, so it pays to collect many pairs for it.
 PAIRS_A_JOIN = 2_000_000
@@ -25,7 +26,7 @@ def read_pairs(
 ) -> None:
     """A pair is kept if it links a member to a known genome. Repeats are not looked for."""
     kept_before, waiting, count = load.kept, [], 0
-    for pairs in _all_pairs(load, files, genomes):
+    for pairs in _pairs(load, files, genomes):
         waiting.append(pairs)
         count += len(pairs)
         if count >= PAIRS_A_JOIN:
@@ -34,12 +35,7 @@ def read_pairs(
     if count:
         _join(load, pa.concat_tables(waiting), kinship, presence)
     if load.kept == kept_before:
-        members = listing(name for (name,) in load.session.rows("groups/some_members"))
-        found = f"the members are named like {members}" if members else "the groups name no members"
-        raise InputError(
-            f"the pairs in {listing(files, 2)} join nothing: none links a member to a known "
-            f"genome, and {found}. Nothing was loaded."
-        )
+        raise joins_no_member(load, f"the pairs in {listing(files, 2)}")
 
 
 def _join(load: Load, pairs: pa.Table, kinship: Kinship, presence: Presence) -> None:
@@ -48,7 +44,6 @@ def _join(load: Load, pairs: pa.Table, kinship: Kinship, presence: Presence) -> 
     codes = np.concatenate([chunk.indices.to_numpy() for chunk in encoded.chunks]).reshape(2, -1)
     names = encoded.chunks[-1].dictionary
     load.session.offer(batch=pa.table({"code": np.arange(len(names)), "label": names}))
-    load.session.run("groups/stage_paired")
     found = load.session.arrow("groups/paired_proteins", oma_id=OMA_ID)
     code, genome, group, turn = (column.to_numpy() for column in found.columns)
 
@@ -67,30 +62,25 @@ def _join(load: Load, pairs: pa.Table, kinship: Kinship, presence: Presence) -> 
     load.filtered += int((~is_kept).sum())
 
 
-def _all_pairs(load: Load, files: Sequence[Path], genomes: dict[str, int]) -> Iterator[pa.Table]:
-    if len(files) == 1:
-        yield from _pairs(load, files[0], genomes, quiet=False)
-        return
-    with progress(f"Reading {len(files):,} files of pairs", len(files)) as advance:
-        for file in files:
-            yield from _pairs(load, file, genomes, quiet=True)
+def _pairs(load: Load, files: Sequence[Path], genomes: dict[str, int]) -> Iterator[pa.Table]:
+    with progress("Reading pairs", len(files)) as advance:
+        for path in files:
+            if not path.stat().st_size:
+                raise InputError(f"{path} is empty. Nothing was loaded.")
+            layout = None
+            for block in line_blocks(path, quiet=len(files) > 1):
+                layout = layout or _Layout(block, genomes)
+                yield layout.pairs(load, block)
             advance(1)
-
-
-def _pairs(load: Load, path: Path, genomes: dict[str, int], *, quiet: bool) -> Iterator[pa.Table]:
-    if not path.stat().st_size:
-        raise InputError(f"{path} is empty. Nothing was loaded.")
-    layout = None
-    for block in line_blocks(path, quiet=quiet):
-        layout = layout or _Layout(block, genomes)
-        yield layout.pairs(load, block)
 
 
 class _Layout:
     """Two ids open a row. OMA standalone puts two numbers first, and genomes in the file's name."""
 
     def __init__(self, block: Block, genomes: dict[str, int]) -> None:
-        sample = block.texts[min((len(block) - 1) // 2, 10)].as_py()  # Neither header nor last.
+        sample = block.texts[
+            min((len(block.lines) - 1) // 2, 10)
+        ].as_py()  # Neither header nor last.
         self.separator = "\t" if "\t" in sample else Table(block.path).separator
         self.first = 2 if re.match(r"\d+\t\d+\t[^\t]+\t[^\t]+", sample) else 0
         self.genomes = _genomes_in_name(block.path, genomes) if self.first else None
@@ -100,7 +90,7 @@ class _Layout:
 
     def pairs(self, load: Load, block: Block) -> pa.Table:
         last = block.texts[-1].as_py()
-        if block.lines[-1] == block.unfinished and self.width > 2 > last.count(self.separator):
+        if block.is_unfinished and self.width > 2 > last.count(self.separator):
             raise truncated(block.path)
         good = block.matching(load, self.pattern, "expected the ids of two proteins")
         fields = pc.split_pattern(good.texts, self.separator, max_splits=self.first + 2)

@@ -1,7 +1,7 @@
 """Put one release of groups together from its files."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...common.dates import Day
@@ -12,12 +12,13 @@ from ...warehouse import Warehouse
 from ...warehouse.ingest.loading import Load, Loaded, load_release
 from ..files import says_simulated
 from .accessions import store_accessions, tell_share
-from .genomes import Genome, described, note_lookalikes, numbered, read_genomes
+from .genomes import Genome, described, note_lookalikes, read_genomes
 from .hogs import mark_kin
 from .members import place_members
 from .orthoxml import families_as_groups, read_orthoxml
 from .pairs import read_pairs
 from .presence import Kinship, Presence
+from .staging import stage_rows
 
 # Stages a file's groups. It may give genomes that the file names apart from its members.
 Reader = Callable[[Load], Iterable[str] | None]
@@ -27,7 +28,7 @@ Reader = Callable[[Load], Iterable[str] | None]
 class Release:
     """The files of a release. Without a table of groups, the OrthoXML's families are the groups."""
 
-    origin: str
+    origin: str = "table"
     groups: Path | None = None
     read_groups: Reader | None = None
     genomes: Path | None = None
@@ -47,6 +48,9 @@ class Release:
             return "homologs"
         return "orthologs" if self.orthologs else "members"
 
+    def read_by(self, origin: str, reader: Reader) -> "Release":
+        return replace(self, origin=origin, read_groups=reader)
+
     def load(self, warehouse: Warehouse, day: Day, *, replace: bool, skip_bad_rows: bool) -> Loaded:
         def fill(load: Load) -> None:
             self._describe(load)
@@ -65,7 +69,7 @@ class Release:
         )
 
     def _describe(self, load: Load) -> None:
-        for (other,) in load.session.rows("groups/other_origin", origin=self.origin):
+        for (other,) in load.session.rows("groups/other_origin", day=load.date, origin=self.origin):
             raise WarehouseError(
                 f"the origin of these groups is {self.origin}, and that of the loaded ones is "
                 f"{other}. A warehouse follows one line of groups through time, so nothing was "
@@ -79,7 +83,8 @@ class Release:
     def _stage(self, load: Load) -> dict[str, Genome]:
         table = read_genomes(load, self.genomes) if self.genomes else {}
         names = set((self.read_groups and self.read_groups(load)) or ())
-        names.update(name for (name,) in load.session.rows("groups/named_genomes"))
+        named = load.db.sql("select distinct genome from staged_members where genome is not null")
+        names.update(name for (name,) in named.fetchall())
         genomes = dict.fromkeys(names, Genome())
         if self.orthoxml:
             genomes |= read_orthoxml(load, self.orthoxml, names | table.keys())
@@ -91,16 +96,15 @@ class Release:
         return described(load, genomes, self.genomes, table) if self.genomes else genomes
 
     def _store(self, load: Load, genomes: dict[str, Genome]) -> None:
+        numbers = {name: number for number, name in enumerate(sorted(genomes))}
         with progress("Storing the groups", None):
-            load.session.offer(batch=numbered(genomes))
-            load.db.execute("create temp table numbered_genomes as from batch")
+            rows = ((at, code, *genomes[code]) for code, at in numbers.items())
+            stage_rows(load, "numbered_genomes", rows)
             load.session.run("groups/number")
             presence = Presence(load, len(genomes))
-            load.db.execute("drop table staged_members")
             load.set_rows("genomes", "from numbered_genomes")
             load.set_rows("members", "from numbered_members")
         store_accessions(load, self.accessions)
-        numbers = {name: number for number, name in enumerate(sorted(genomes))}
         for kinship, files in (Kinship.ORTHOLOG, self.orthologs), (Kinship.PARALOG, self.paralogs):
             if files:
                 read_pairs(load, files, kinship, presence, numbers)

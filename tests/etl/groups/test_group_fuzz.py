@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 from group_files import DAY, orthoxml, refs, stored, write
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from phylovault.common.errors import PhylovaultError
@@ -54,7 +54,11 @@ def damaged(draw, seeds):
 def fuzz(examples):
     checks = list(HealthCheck)
     return settings(
-        max_examples=examples, derandomize=True, deadline=None, suppress_health_check=checks
+        max_examples=examples,
+        derandomize=True,
+        deadline=None,
+        suppress_health_check=checks,
+        phases=[Phase.generate],
     )
 
 

@@ -1,4 +1,4 @@
-"""The profiles that pairs and HOGs give, against twins that look at every pair of proteins."""
+"""The profiles that pairs and HOGs give, against a reference that looks at every pair of proteins."""
 
 import random
 from itertools import combinations
@@ -23,7 +23,7 @@ def random_release(folder, chance):
     return proteins, groups
 
 
-def twin(groups, orthologs, paralogs):
+def reference(groups, orthologs, paralogs):
     closest = {}
     for group, members in groups.items():
         for kinship, related in ("paralog", paralogs), ("ortholog", orthologs):
@@ -35,7 +35,7 @@ def twin(groups, orthologs, paralogs):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_pairs_give_the_profiles_of_the_twin(warehouse, tmp_path, monkeypatch, seed):
+def test_pairs_give_the_profiles_of_the_reference(warehouse, tmp_path, monkeypatch, seed):
     monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", 2000)
     monkeypatch.setattr(pairs, "PAIRS_A_JOIN", 150)
     monkeypatch.setattr(presence, "CELLS_A_SLAB", 500)
@@ -45,7 +45,7 @@ def test_pairs_give_the_profiles_of_the_twin(warehouse, tmp_path, monkeypatch, s
     write(folder / "oma-pairs.txt.gz", "".join(f"{a}\t{b}\t1:n\t\n" for a, b in orthologs))
     write(folder / "oma-paralogs.txt", "".join(f"{a},{b}\n" for a, b in paralogs))
     loaded = load_oma(warehouse, folder, date=DAY)
-    assert rows(warehouse, "from profiles") == twin(groups, orthologs, paralogs)
+    assert rows(warehouse, "from profiles") == reference(groups, orthologs, paralogs)
     members = {member for group in groups.values() for member in group}
     assert loaded.rows_filtered == sum(members.isdisjoint(pair) for pair in orthologs + paralogs)
     assert (
@@ -71,7 +71,7 @@ def random_family(proteins, chance, related):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_hogs_give_the_profiles_of_the_twin(warehouse, tmp_path, seed):
+def test_hogs_give_the_profiles_of_the_reference(warehouse, tmp_path, seed):
     chance, folder = random.Random(seed), tmp_path / "oma"
     proteins, groups = random_release(folder, chance)
     related = {"orthologGroup": [], "paralogGroup": []}
@@ -79,5 +79,5 @@ def test_hogs_give_the_profiles_of_the_twin(warehouse, tmp_path, seed):
     species = {f"Species {code}": [p for p in proteins if p[:5] == code] for code in GENOMES}
     write(folder / "oma-hogs.orthoXML.gz", orthoxml(species, families, "OMA"))
     load_oma(warehouse, folder, date=DAY)
-    assert rows(warehouse, "from profiles") == twin(groups, *related.values())
+    assert rows(warehouse, "from profiles") == reference(groups, *related.values())
     assert rows(warehouse, "from groups where family is null") == []

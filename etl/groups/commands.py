@@ -1,18 +1,64 @@
-"""Load a folder of OMA's files: a published release, or the output of OMA standalone."""
+"""Load groups from one file, or from a folder of OMA's."""
 
 import re
-from dataclasses import replace as with_fields
+from collections.abc import Iterable
 from functools import partial
+from os import PathLike
 from pathlib import Path
 
 from ...common.dates import Day
 from ...common.errors import InputError, listing
 from ...warehouse import Warehouse
 from ...warehouse.ingest.loading import Loaded
-from ..files import AnyPath, find_file
-from .formats import pair_files, recognise
+from ..files import AnyPath, existing_file, find_file
+from .formats import recognise
 from .oma import read_oma_groups, release_day
 from .release import Release
+
+
+def load_groups(
+    warehouse: Warehouse,
+    path: AnyPath,
+    *,
+    date: Day,
+    genomes: AnyPath | None = None,
+    accessions: AnyPath | None = None,
+    pairs: AnyPath | Iterable[AnyPath] = (),
+    paralogs: AnyPath | Iterable[AnyPath] = (),
+    orthoxml: AnyPath | None = None,
+    replace: bool = False,
+    skip_bad_rows: bool = False,
+) -> Loaded:
+    """Load a release of groups from a table or from OrthoXML.
+
+    `genomes` and `accessions` are tables that describe the genomes and the members. `pairs` of
+    orthologs, `paralogs` (files, or folders of them) and the HOGs in `orthoxml` widen the profiles.
+    """
+    if Path(path).is_dir():
+        raise InputError(f"{path} is a folder. Name its file of groups, or use `load oma`.")
+    given = Release(
+        groups=existing_file(path),
+        genomes=existing_file(genomes) if genomes else None,
+        accessions=existing_file(accessions) if accessions else None,
+        orthologs=_pair_files(pairs),
+        paralogs=_pair_files(paralogs),
+        orthoxml=existing_file(orthoxml) if orthoxml else None,
+    )
+    release = recognise(given)
+    return release.load(warehouse, release_day(date), replace=replace, skip_bad_rows=skip_bad_rows)
+
+
+def _pair_files(paths: AnyPath | Iterable[AnyPath]) -> list[Path]:
+    files = []
+    for path in [paths] if isinstance(paths, str | PathLike) else paths:
+        folder = Path(path).expanduser()
+        if not folder.is_dir():
+            files.append(existing_file(path))
+        elif inside := [file for file in sorted(folder.glob("[!.]*")) if file.is_file()]:
+            files += inside
+        else:
+            raise InputError(f"{folder} holds no files of pairs.")
+    return files
 
 
 def load_oma(
@@ -40,14 +86,15 @@ def _standalone(folder: Path) -> Release | None:
     groups = find_file(folder, "OrthologousGroups.txt") if folder.is_dir() else None
     if not groups:
         return None
-    return with_fields(
-        recognise(groups),
+    given = Release(
+        groups=groups,
         genomes=_find(folder, "species"),
         accessions=_find(folder, "uniprot"),
         orthologs=_folder_of_pairs(folder / "PairwiseOrthologs"),
         paralogs=_folder_of_pairs(folder / "PairwiseParalogs"),
         orthoxml=find_file(folder, "HierarchicalGroups.orthoxml"),
     )
+    return recognise(given)
 
 
 def _published(folder: Path) -> Release:
@@ -55,7 +102,7 @@ def _published(folder: Path) -> Release:
     release = Release(
         "OMA",
         groups,
-        partial(read_oma_groups, path=groups) if groups else None,
+        partial(read_oma_groups, groups) if groups else None,
         genomes=_find(folder, "species"),
         accessions=_find(folder, "uniprot"),
         orthologs=[pairs] if pairs else [],
@@ -71,7 +118,7 @@ def _published(folder: Path) -> Release:
 
 
 def _folder_of_pairs(folder: Path) -> list[Path]:
-    return pair_files(folder) if folder.is_dir() and any(folder.glob("[!.]*")) else []
+    return _pair_files(folder) if folder.is_dir() and any(folder.glob("[!.]*")) else []
 
 
 def _find(folder: Path, kind: str, ending: str = "txt|tsv") -> Path | None:
