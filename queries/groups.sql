@@ -222,10 +222,9 @@ held as (
 reachable as (
     from held
     union all
-    select secondary_key
-    from _secondary_accessions_at(_nearest_release('goa', $day))
-    group by secondary_key
-    having count(*) = 1 and min(primary_key) in (from held)
+    select protein_key
+    from _primary_accessions_at(_nearest_release('goa', $day))
+    where primary_key in (from held)
 )
 select
     (select count(*) from numbered_members),
