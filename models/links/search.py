@@ -1,0 +1,105 @@
+"""Find the best partners of a few groups among all, or of each group in a list."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .changes import blocks
+from .scoring import Groups, Map, Scorer
+from .significance import P_VALUES, Chance, count_levels
+from .tree import Array, presence
+
+LEAST_SHORTLIST = 1000
+# A pair as one number that sorts by score and then by partner: score, partner and level in bits.
+_SCORE_SCALE, _SCORE_SHIFT, _PARTNER_SHIFT = 10**6, 42, 15
+_LAST_ROW = 2 ** (_SCORE_SHIFT - _PARTNER_SHIFT) - 1
+_NO_PAIR = np.iinfo(np.int64).min
+
+
+class Pairs(NamedTuple):
+    """`levels` are places in `P_VALUES`. `counts` are the levels' over all pairs tested."""
+
+    groups: Array
+    partners: Array
+    scores: Array
+    levels: Array
+    counts: Array
+
+
+def partners_of_query(scorer: Scorer, query: Array, top: int, spread: Map = map) -> Pairs:
+    """The groups closest to any of the query's, each once, beside the one it is closest to."""
+    others = _shortlist(scorer, query, max(LEAST_SHORTLIST, 5 * top), spread)
+    chance = scorer.chance(query)
+    ours = Groups.joined(spread(scorer.with_neighbours, blocks(query)))
+
+    def closest(rows: Array) -> tuple[Array, ...]:
+        _, scores, levels = map(
+            np.concatenate,
+            zip(*scorer.compare(scorer.with_neighbours(rows), ours, chance), strict=True),
+        )
+        best = scores.argmax(axis=0), np.arange(len(rows))
+        return query[best[0]], _keys(rows, scores[best], levels[best]), count_levels(levels)[None]
+
+    found = spread(closest, blocks(others))
+    groups, keys, counts = map(np.concatenate, zip(*found, strict=True))
+    best = np.argsort(keys)[::-1][:top]
+    return _pairs(groups[best], keys[best], counts.sum(axis=0))
+
+
+def _shortlist(scorer: Scorer, query: Array, size: int, spread: Map) -> Array:
+    """The groups worth scoring, by a stand-in for their cosines that needs no vectors of theirs."""
+    weights = scorer.changes.genome_weights(scorer.vectors(query))
+    genomes = np.arange(weights.shape[1])
+
+    def highest(packed: Array) -> Array:
+        return (weights @ presence(packed, genomes).astype(np.float32)).max(axis=0)
+
+    promise = np.concatenate([*spread(highest, blocks(scorer.packed, 1024))])
+    allowed = scorer.n_changes > 0
+    allowed[query] = False
+    rows = np.flatnonzero(allowed)
+    promise = promise[rows] / np.sqrt(scorer.n_changes[rows])
+    return np.sort(rows[np.argsort(-promise, kind="stable")[:size]])
+
+
+def best_pairs(scorer: Scorer, chance: Chance, everyone: Groups, part: slice, top: int) -> Pairs:
+    """The best partners of a part of the groups. A pair is counted with its earlier group."""
+    ours = everyone.part(part)
+    best, counts = np.empty((len(ours.rows), 0), np.int64), np.zeros(len(P_VALUES), int)
+    for rows, scores, levels in scorer.compare(ours, everyone, chance):
+        counts += count_levels(levels[rows[:, None] > ours.rows])
+        keys = _keys(rows[:, None], scores, levels)
+        keys[rows[:, None] == ours.rows] = _NO_PAIR
+        best = np.hstack([best, keys.T])
+        if best.shape[1] > top:
+            best = np.partition(best, -top)[:, -top:]
+    best = np.sort(best)[:, ::-1]
+    is_pair = best != _NO_PAIR
+    return _pairs(ours.rows.repeat(is_pair.sum(axis=1)), best[is_pair], counts)
+
+
+def every_pair(scorer: Scorer, chance: Chance, everyone: Groups, part: slice) -> Pairs:
+    """The pairs of a part of the groups with all later ones."""
+    ours, later = everyone.part(part), everyone.part(slice(part.start, None))
+    rows, scores, levels = map(
+        np.concatenate, zip(*scorer.compare(ours, later, chance), strict=True)
+    )
+    is_pair = rows > ours.rows[:, None]
+    partners, levels = np.broadcast_to(rows, is_pair.shape)[is_pair], levels.T[is_pair]
+    groups, scores = ours.rows.repeat(is_pair.sum(axis=1)), _whole(scores.T[is_pair])
+    return Pairs(groups, partners, scores / _SCORE_SCALE, levels, count_levels(levels))
+
+
+def _whole(scores: Array) -> Array:
+    return np.rint(scores * _SCORE_SCALE).astype(np.int64)
+
+
+def _keys(partners: Array, scores: Array, levels: Array) -> Array:
+    rest = (_LAST_ROW - partners.astype(np.int64)) << _PARTNER_SHIFT
+    return _whole(scores) << _SCORE_SHIFT | rest | levels
+
+
+def _pairs(groups: Array, keys: Array, counts: Array) -> Pairs:
+    partners = _LAST_ROW - (keys >> _PARTNER_SHIFT & _LAST_ROW)
+    scores = (keys >> _SCORE_SHIFT) / _SCORE_SCALE
+    return Pairs(groups, partners, scores, keys % 2**_PARTNER_SHIFT, counts)
