@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
+from ..common import __version__
 from ..common.errors import PhylovaultError
 from . import (
     demo,
@@ -18,6 +19,7 @@ from . import (
     load_groups,
     model,
     query,
+    releases,
     report,
     snapshot,
     study,
@@ -55,9 +57,7 @@ def _group(name: str, alone: str | Callable[..., None], *commands: Callable[...,
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        print(f"phylovault {version('phylovault')}")
+        print(f"phylovault {__version__}")
         raise typer.Exit
 
 
@@ -93,7 +93,7 @@ _add(app, model.train, model.predict, model.explain, model.evaluate)
 _group("export", export.HELP, *export.COMMANDS)
 _group("library", library.library, *library.COMMANDS)
 _group("load", load.HELP, *load.COMMANDS, *load_groups.COMMANDS)
-_group("releases", load.releases, load.drop)
+_group("releases", releases.releases, releases.drop, releases.move)
 _group("runs", model.runs, model.drop)
 _group("snapshot", snapshot.HELP, *snapshot.COMMANDS)
 _group("study", study.HELP, *study.COMMANDS)

@@ -4,10 +4,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Context, Option
+from typer import Argument, Option
 
 from .. import etl
-from .options import defers_to_subcommand, text_option
+from .options import Line, text_option
 from .output import Output
 
 if TYPE_CHECKING:
@@ -47,8 +47,9 @@ def goa(
     warehouse: "Warehouse",
     output: Output,
     date: OwnDate = None,
+    line: Line = None,
     taxon: Annotated[
-        str | None, text_option("TAXON", "Keep this clade only, in this and every later load.")
+        str | None, text_option("TAXON", "Keep this clade only, in every load of this line.")
     ] = None,
     eco: Annotated[
         Path | None, text_option("FILE", "Maps a GPAD's finer ECO ids to codes.")
@@ -64,6 +65,7 @@ def goa(
         warehouse,
         files,
         date=date,
+        line=line,
         taxon=taxon,
         eco=eco,
         replace=replace,
@@ -105,26 +107,3 @@ def accessions(
 
 
 COMMANDS = (go, goa, taxonomy, accessions)
-
-
-def releases(context: Context, warehouse: "Warehouse", output: Output) -> None:
-    """List the loaded releases, and where each one's rows went.
-
-    Example: phylovault releases
-    """
-    if not defers_to_subcommand(context, warehouse):
-        output.write_query(warehouse, "from releases")
-
-
-def drop(
-    source: Annotated[str, Argument(help="go, goa, groups, group-terms, taxonomy or accessions.")],
-    date: Annotated[str, Argument(help="The release's date.")],
-    warehouse: "Warehouse",
-) -> None:
-    """Drop a release, leaving what loading the others would have left.
-
-    Example: phylovault releases drop goa 2019-07-01
-    """
-    from ..warehouse.ingest.loading import drop_release
-
-    drop_release(warehouse, source, date)

@@ -8,7 +8,7 @@ from typer import Argument
 
 from .. import etl
 from .load import Date, Replace, SkipBadRows
-from .options import text_option
+from .options import Line, text_option
 from .output import Output
 
 if TYPE_CHECKING:
@@ -76,6 +76,7 @@ def group_terms(
     date: Date,
     warehouse: "Warehouse",
     output: Output,
+    line: Line = None,
     replace: Replace = False,
     skip_bad_rows: SkipBadRows = False,
 ) -> None:
@@ -84,7 +85,7 @@ def group_terms(
     Example: phylovault load group-terms group-terms.tsv --date 2024-06-01
     """
     loaded = etl.load_group_terms(
-        warehouse, file, date=date, replace=replace, skip_bad_rows=skip_bad_rows
+        warehouse, file, date=date, line=line, replace=replace, skip_bad_rows=skip_bad_rows
     )
     output.write_row(asdict(loaded))
 

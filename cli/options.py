@@ -47,6 +47,16 @@ Profile = Annotated[
 ]
 
 
+Lines = Annotated[
+    list[str] | None,
+    text_option("NAME", "Read only this line of releases; repeatable. Default: all."),
+]
+Line = Annotated[
+    str | None,
+    text_option("NAME", "The line of releases to load into. Default: the one it continues."),
+]
+
+
 def given(**options: Any) -> dict[str, Any]:
     """The options that the user set, so that each default is written in the library alone."""
     return {name: value for name, value in options.items() if value is not None}
@@ -76,10 +86,11 @@ def _pin(
     evidence: Evidence = None,
     vote: Vote = None,
     profile: Profile = None,
+    line: Lines = None,
 ) -> "Pin":
     from ..warehouse import Pin
 
-    labelling = given(evidence=evidence, vote=vote, profile=profile)
+    labelling = given(evidence=evidence, vote=vote, profile=profile, line=line or None)
     return Pin(as_of, go_as_of, groups_as_of, **labelling)
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from ..queries import sql_text
-from .options import AsOf, Evidence, GoAsOf, GroupsAsOf, Profile, Vote, given, text_option
+from .options import AsOf, Evidence, GoAsOf, GroupsAsOf, Lines, Profile, Vote, given, text_option
 from .output import Output
 
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ def create(
     evidence: Evidence = None,
     vote: Vote = None,
     profile: Profile = None,
+    line: Lines = None,
     min_groups: Annotated[
         int | None, text_option("N", "Keep the terms on this many groups. Default: 50.")
     ] = None,
@@ -66,12 +67,12 @@ def create(
         **{"as_of": as_of, "go_as_of": go_as_of, "groups_as_of": groups_as_of},
         **{"evidence": evidence, "vote": vote, "profile": profile, "min_groups": min_groups},
         **{"clade": clade, "genomes": genomes, "groups": groups, "terms": terms, "labels": labels},
-        **{"n_genomes": n_genomes, "select": select, "seed": seed},
+        **{"n_genomes": n_genomes, "select": select, "seed": seed, "line": line or None},
     )
     made = create_snapshot(
         warehouse, name, file=file, distances=distances, replace=replace, **options
     )
-    output.write_row({"snapshot": name, **made.summary()})
+    output.write({"snapshot": name, **made.summary()})
 
 
 def list_(warehouse: "Warehouse", output: Output) -> None:

@@ -1,1 +1,3 @@
 """What every other folder may use: errors, progress, limits and dates."""
+
+__version__ = "0.2.0"

@@ -1,3 +1,4 @@
 """A time-versioned warehouse of GO annotations and groups, with gene function prediction."""
 
-__version__ = "0.2.0"
+# The install puts the other folders inside this one, which a checker of the clone cannot see.
+from .common import __version__ as __version__  # pyright: ignore[reportMissingImports]

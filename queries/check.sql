@@ -2,27 +2,25 @@
 
 -- name: accounting
 -- One row per release whose counts do not add up, or differ from what is stored.
-with stored as (
-    select 'goa' as source, release, sum(n) as kept
-    from (select valid_from, valid_to, count(*) as n from store.annotations group by all)
-    right join (select release from store.releases where source = 'goa')
-        on _covers(valid_from, valid_to, release)
-    group by release
-    union all
-    select 'go', release, count(term_no)
-    from store.terms
-    right join (select release from store.releases where source = 'go') on _covers(valid_from, valid_to, release)
-    group by release
-    union all
-    select 'accessions', release, count(secondary_key)
-    from store.secondary_accessions
-    right join (select release from store.releases where source = 'accessions')
-        on _covers(valid_from, valid_to, release)
-    group by release
+with intervals as (
+    select _annotations() as source, line, valid_from, valid_to, count(*) as n
+    from store.annotations left join store.lines using (line_no) group by all
+    union all select 'go', '', valid_from, valid_to, count(*) from store.terms group by all
+    union all select 'accessions', '', valid_from, valid_to, count(*) from store.secondary_accessions group by all
 ),
-rejected as (select source, release, count(*) as listed from store.rejected_rows group by all)
-select source || ' ' || release || case
-    when count(*) over (partition by source, release) > 1 then ' is recorded twice'
+recorded as (select * replace (coalesce(line, '') as line) from store.releases),
+stored as (
+    select r.source, r.line, release, sum(n) as kept
+    from recorded r
+    left join intervals i on i.source = r.source and i.line = r.line and _covers(valid_from, valid_to, release)
+    where r.source in (_annotations(), 'go', 'accessions')
+    group by all
+),
+rejected as (
+    select source, coalesce(release_line, '') as line, release, count(*) as listed from store.rejected_rows group by all
+)
+select concat_ws(' ', source, nullif(line, ''), release) || case
+    when count(*) over (partition by source, line, release) > 1 then ' is recorded twice'
     when rows_read <> rows_kept + rows_duplicate + rows_filtered + rows_rejected
         then ': read is not kept + duplicate + filtered + rejected'
     when rows_rejected <> coalesce(listed, 0) then ': rejected_rows does not list every rejected row'
@@ -31,20 +29,21 @@ select source || ' ' || release || case
     when (source, release) not in (select (f.source, f.release) from store.release_files f)
         then ' records no files'
 end as fault
-from store.releases
-left join stored using (source, release)
-left join rejected using (source, release)
+from recorded
+left join stored using (source, line, release)
+left join rejected using (source, line, release)
 qualify fault is not null
 
 -- name: intervals
 -- One row per fault in a versioned table.
-with dates as (select release from store.releases where source = $source),
+with dates as (select release from store.releases where source = $source and line is not distinct from $line),
 ordered as (
     select
         valid_from, valid_to,
         lag(coalesce(valid_to, 'infinity')) over (partition by {identity} order by valid_from) as previous_end,
         lag(valid_to) over (partition by {columns} order by valid_from) as same_fact_end
     from store.{table}
+    where {within}
 ),
 counted as (
     select
@@ -67,11 +66,15 @@ with counted(fault, n) as (
     union all
     select 'annotations have no protein', count(*)
     from store.annotations a
-    anti join store.proteins p on p.protein_key = a.protein_key and _covers(p.valid_from, p.valid_to, a.valid_from)
+    anti join store.proteins p
+        on p.line_no = a.line_no and p.protein_key = a.protein_key and _covers(p.valid_from, p.valid_to, a.valid_from)
     union all
     select 'annotations have no cited term', count(*)
     from store.annotations a
-    anti join store.cited_terms t on t.term_no = a.term_no and _covers(t.valid_from, t.valid_to, a.valid_from)
+    anti join store.cited_terms t
+        on t.line_no = a.line_no and t.term_no = a.term_no and _covers(t.valid_from, t.valid_to, a.valid_from)
+    union all
+    select 'annotations have no line', count(*) from store.annotations anti join store.lines using (line_no)
     union all
     select 'evidence records share a number', count(*) - count(distinct support_no) from store.supports
     union all
@@ -82,7 +85,7 @@ with counted(fault, n) as (
     anti join store.presence using (release, group_no, genome_no)
     union all
     select 'accessions have no member', count(*)
-    from store.member_accessions anti join store.members using (release, group_no, seat)
+    from store.member_accessions anti join store.members using (release, group_no, member_no)
     union all
     select 'presences have no group', count(*) from store.presence anti join store.groups using (release, group_no)
     union all

@@ -120,7 +120,7 @@ protein_counts as (
 ),
 annotated_members as (
     select place, count(*) as members_annotated
-    from (select distinct group_no, seat, genome_no from member_keys semi join annotated using (protein_key))
+    from (select distinct group_no, member_no, genome_no from member_keys semi join annotated using (protein_key))
     join genome_places using (genome_no)
     group by place
 ),

@@ -30,9 +30,19 @@ def digest() -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def statements() -> Iterator[str]:
-    yield from map(sql_text, sql_names("schema"))
-    yield from (labelling.filled_in(sql_text(name)) for name in sql_names("rules"))
+def tables() -> str:
+    return "".join(map(sql_text, sql_names("schema")))
+
+
+def rules() -> str:
+    return labelling.filled_in("".join(map(sql_text, sql_names("rules"))))
+
+
+def views() -> str:
+    return ";\n".join(_view_statements())
+
+
+def _view_statements() -> Iterator[str]:
     for relation in relations():
         name, query = relation.name, relation.query
         if relation.dated:

@@ -4,9 +4,13 @@
 -- One row per line of a GAF 2.2 file, for the annotations in force.
 with complexes as (select term_no from _ancestors_at(_pinned_day()) where ancestor_no = 32991),
 chosen as (
-    select a.*, coalesce(a.aspect, t.aspect) as letter, symbol, p.name, object_type
+    select a.* exclude (line) replace (coalesce(published.relation, a.relation) as relation), coalesce(a.aspect, t.aspect) as letter, symbol, p.name, object_type
     from _annotations_at(_pinned_day()) a
     join _proteins_at(_pinned_day()) p using (protein_key)
+    left join (
+        select * rename (taxon as stored_taxon) from store.published_relations
+        where _in_force(line_no, valid_from, valid_to, _pinned_day())
+    ) published using (line_no, protein_key, term_no, support_no, stored_taxon)
     left join _terms_at(_pinned_day()) t using (term_no)
     where (not $selected_only or (protein_key, term_no, support_no, stored_taxon) in (
             select (protein_key, term_no, support_no, taxon) from _selected_at(_pinned_day())

@@ -143,7 +143,7 @@ from (select distinct group_id from staged_members);
 create temp table numbered_members as
 select
     group_no,
-    (row_number() over (partition by group_no order by genome_no, member) - 1)::integer as seat,
+    (row_number() over (partition by group_no order by genome_no, member) - 1)::integer as member_no,
     genome_no,
     member
 from (
@@ -153,7 +153,7 @@ from (
     join numbered_genomes using (genome)
     where member is not null
 )
-order by group_no, seat;
+order by group_no, member_no;
 
 -- One row per group and genome that holds a member.
 create temp table member_presence as
@@ -167,9 +167,9 @@ drop table staged_members;
 
 -- One row per member and name that other files may use: its id, or a FASTA header's first word.
 create temp view member_names as
-select member as name, group_no, seat, genome_no from numbered_members
+select member as name, group_no, member_no, genome_no from numbered_members
 union all
-select split_part(member, ' ', 1), group_no, seat, genome_no
+select split_part(member, ' ', 1), group_no, member_no, genome_no
 from numbered_members
 where contains(member, ' ');
 
@@ -202,17 +202,17 @@ select count(*), coalesce(sum(file_rows - 1), 0) from joined_accessions where fi
 
 -- name: member_accessions
 -- One row per member and accession.
-select distinct group_no, seat, member_names.genome_no, protein_key
+select distinct group_no, member_no, member_names.genome_no, protein_key
 from member_names
 join joined_accessions given using (name)
 where coalesce(given.genome_no = member_names.genome_no, true)
-order by group_no, seat, protein_key
+order by group_no, member_no, protein_key
 
 -- name: accession_share
 -- One row: the members of the release being loaded, those with an accession, and those that the
 -- nearest annotation release holds, with that release's date.
 with mapped as (
-    select group_no, seat, protein_key
+    select group_no, member_no, protein_key
     from store.member_accessions
     where release = $day
 ),
@@ -228,8 +228,8 @@ reachable as (
 )
 select
     (select count(*) from numbered_members),
-    (select count(distinct (group_no, seat)) from mapped),
-    (select count(distinct (group_no, seat)) from mapped semi join reachable using (protein_key)),
+    (select count(distinct (group_no, member_no)) from mapped),
+    (select count(distinct (group_no, member_no)) from mapped semi join reachable using (protein_key)),
     _nearest_release('goa', $day)
 
 -- name: paired_proteins

@@ -3,8 +3,8 @@
 -- name: release_days
 -- One row per day, up to $until, on which annotations or group terms were released.
 select distinct release
-from store.releases
-where source in ('goa', 'group-terms') and release <= $until
+from _label_releases()
+where release <= $until
 order by release
 
 -- name: only_pinned_day
@@ -12,27 +12,22 @@ order by release
 -- make plans smaller, and let scans skip the blocks of other releases.
 set variable in_force = {
     go: _go_release(_pinned_day()),
-    groups: _groups_release(_pinned_day()),
-    group_terms: _group_terms_release(_pinned_day())
+    groups: _groups_release(_pinned_day())
 };
 create or replace temp macro _go_release(as_of) as getvariable('in_force').go;
 create or replace temp macro _groups_release(as_of) as getvariable('in_force').groups;
-create or replace temp macro _group_terms_release(as_of) as getvariable('in_force').group_terms;
 
 -- name: any_day
 -- Undo `only_pinned_day`.
 drop macro if exists temp.main._go_release;
 drop macro if exists temp.main._groups_release;
-drop macro if exists temp.main._group_terms_release;
 
 -- name: cache_inputs
 -- One row per release that an answer for this day rests on.
-select loaded_at, source, release, fingerprint, scope_taxon, scope_taxonomy
-from releases_in_force_at($day) in_force
-join store.releases r using (source)
-cross join store.warehouse
-where r.release = in_force.date
-order by source
+select loaded_at, source, line, release, fingerprint, scope_taxon, scope_taxonomy
+from _releases_used_at($day)
+left join store.lines using (line)
+order by source, line
 
 -- name: cache_find
 -- The stored answer with this key, if there is one.

@@ -64,7 +64,7 @@ def filled_in(rules: str) -> str:
     evidence = _chosen("evidence", DEFAULT_EVIDENCE, EVIDENCE_SETS)
     vote = _chosen("vote", DEFAULT_VOTE, VOTE_RULES)
     voters = (
-        f"select group_no, seat from {rule.voters} where {vote} = {literal(name)}"
+        f"select group_no, member_no from {rule.voters} where {vote} = {literal(name)}"
         for name, rule in VOTE_RULES.items()
     )
     conditions = {name: each.condition for name, each in EVIDENCE_SETS.items()}

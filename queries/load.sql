@@ -1,29 +1,5 @@
 -- Loading a release.
 
--- name: annotation_counts
--- One row per dimension and value: how many of the release's annotations have it.
-with supports as (
-    select
-        evidence, iea_source, assigned_by,
-        if(iea_source = 'unknown', coalesce(reference, '(empty)'), null) as unknown_reference,
-        sum(annotations) as annotations
-    from support_uses
-    join store.supports using (support_no)
-    group by all
-),
-dimensions as (
-    unpivot (select _evidence_class(evidence) as evidence_class, * from supports)
-    on columns(* exclude (annotations)) into name dimension value value
-)
-select dimension, value, sum(annotations)::bigint as annotations
-from dimensions
-group by dimension, value
-union all
-select 'taxon', taxon::varchar, sum(annotations)::bigint
-from taxon_uses
-where taxon <> 0
-group by taxon
-
 -- name: annotation_dates
 -- One row per curated annotation that has a valid GAF date: the latest of its rows' dates.
 select protein_key, term_no, support_no, taxon, max(try(make_date(date // 10000, date // 100 % 100, date % 100))) as date
@@ -39,7 +15,7 @@ from (select *, true as is_staged from ({staged}
 full join (
     select {columns}, rowid as row_id, valid_from, valid_to
     from store.{table}
-    where _covers(valid_from, valid_to, getvariable('release')) and {within}
+    where _covers(valid_from, valid_to, {release}) and {within}
 ) stored on {same_fact}
 where row_id is null or is_staged is null
 
@@ -71,17 +47,13 @@ select
 
 -- name: differences
 -- One row: in how many rows a staged per-release table differs from the stored one.
-with staged as ({staged}
-),
-stored as (select * exclude (release) from store.{table} where release = getvariable('release'))
+with staged as ({staged}),
+stored as ({stored})
 select count(*) from ((from staged except all from stored) union all (from stored except all from staged))
 
 -- name: first_rejected
 -- The first few malformed rows of the release being loaded.
-select file, line, reason from store.rejected_rows
-where source = getvariable('source') and release = getvariable('release')
-order by file, line
-limit 3
+select file, line, reason from staged_rejects order by file, line limit 3
 
 -- name: isoforms
 -- One row per UniProt isoform that the staged supports name, in column 2 or 17, with its entry.
@@ -94,18 +66,11 @@ select isoform, split_part(isoform, '-', 1) as entry
 from named
 where regexp_full_match(isoform, '[A-Z0-9]+-\d+')
 
--- name: lift_scope
--- The scope goes with the last annotation release.
-update store.warehouse set scope_taxon = null, scope_taxonomy = null
-where not exists (from store.releases where source = 'goa');
-
-delete from store.scope where not exists (from store.releases where source = 'goa');
-
 -- name: neighbours
--- One row: whether this release is loaded, and the date of the one that follows it.
+-- One row: whether this release is loaded, and the date of the one that follows it in its line.
 select count(*) filter (release = $release) > 0, min(release) filter (release > $release)
 from store.releases
-where source = $source
+where source = $source and line is not distinct from $line
 
 -- name: new_objects
 -- Give a negative key to each staged name that has none.
@@ -115,6 +80,9 @@ from (select distinct protein from staged_objects) anti join store.objects using
 
 -- name: new_supports
 -- Number each staged support, adding to the dictionary those that it lacks.
+create temp table upstream_supports as select staged_no from staged_supports where relation = _upstream();
+update staged_supports set relation = null where relation = _upstream();
+
 create temp table numbered_supports as
 select staged.staged_no, known.support_no
 from staged_supports staged
@@ -168,18 +136,8 @@ group by protein_key
 
 -- name: sample_keys
 -- An even sample of the proteins of the stored annotations, to cut ranges of equal size.
-select protein_key from store.annotations
-where _covers(valid_from, valid_to, getvariable('release')) and rowid % $every = 0
-
--- name: set_scope
--- Pin the scope to the latest taxonomy, by copying its verdict on every taxon that it knows.
-insert into store.scope
-select taxon, taxon in (from clade(getvariable('taxon')))
-from (select taxon from taxa union select taxon from merged_taxa)
-order by taxon;
-
-update store.warehouse
-set scope_taxon = getvariable('taxon'), scope_taxonomy = _taxonomy_release(_pinned_day());
+select protein_key from store.{table}
+where _covers(valid_from, valid_to, {release}) and {within} and rowid % {every} = 0
 
 -- name: splice
 -- Apply `changes` over [release, following release), keeping intervals as long as they can be.
@@ -189,7 +147,7 @@ create or replace temp table adjoining as
 select rowid as row_id, *
 from (select rowid, * from store.{table} where {within}) stored
 semi join (from changes where row_id is null) added on {same_fact}
-where valid_to = getvariable('release') or valid_from = getvariable('following');
+where valid_to = {release} or valid_from = {following};
 
 delete from store.{table}
 where {within}
@@ -198,30 +156,30 @@ where {within}
 insert into store.{table}
 with added as (from changes where row_id is null),
 pieces as (
-    select {columns}, valid_from, getvariable('release') as valid_to
+    select {columns}, valid_from, {release} as valid_to
     from changes
-    where valid_from < getvariable('release')
+    where valid_from < {release}
     union all
-    select {columns}, getvariable('following'), valid_to
+    select {columns}, {following}, valid_to
     from changes
-    where row_id is not null and coalesce(valid_to, 'infinity') > getvariable('following')
+    where row_id is not null and coalesce(valid_to, 'infinity') > {following}
     union all
     select
         added.* exclude (row_id, valid_from, valid_to),
-        coalesce(stored.since, getvariable('release')),
-        if(stored.goes_on, stored.until, getvariable('following'))
+        coalesce(stored.since, {release}),
+        if(stored.goes_on, stored.until, {following})
     from added
     left join (
         select
             {columns},
-            min(valid_from) filter (valid_to = getvariable('release')) as since,
-            bool_or(valid_from = getvariable('following')) as goes_on,
-            max(valid_to) filter (valid_from = getvariable('following')) as until
+            min(valid_from) filter (valid_to = {release}) as since,
+            bool_or(valid_from = {following}) as goes_on,
+            max(valid_to) filter (valid_from = {following}) as until
         from adjoining
         group by {columns}
     ) stored on {same_fact}
 )
-from pieces
+select *{line_no} from pieces
 order by valid_to is null, {first_column};
 
 -- name: stage_annotations
@@ -273,27 +231,17 @@ join qualifiers using (qualifier)
 create temp table scientific_names as
 select taxon, min(name) as name from staged_names where class = 'scientific name' group by taxon
 
--- name: stored_annotations
--- One row per annotation in a range of proteins that stands on the release's day.
-select protein_key, term_no, support_no, taxon, rowid as row_id, valid_from, valid_to
-from store.annotations
-where _covers(valid_from, valid_to, getvariable('release')) and {within}
-
--- name: stored_checksums
--- One row per file of the release being loaded, as it was loaded before.
-select sha256 from store.release_files
-where source = getvariable('source') and release = getvariable('release')
-order by sha256
-
 -- name: stored_counts
 -- One row: the accounts of the release being loaded.
-select rows_read, rows_kept, rows_duplicate, rows_filtered, rows_rejected
+select rows_read, rows_kept, rows_duplicate, rows_filtered, rows_rejected, line
 from store.releases
-where source = getvariable('source') and release = getvariable('release')
+where source = $source and release = $release and line is not distinct from $line
 
 -- name: support_numbers
 -- One row per staged support, in their order.
-select support_no from numbered_supports order by staged_no
+select support_no, staged_no in (from upstream_supports) as is_upstream
+from numbered_supports
+order by staged_no
 
 -- name: taxa
 -- One row per staged node, with its scientific name.
@@ -303,11 +251,11 @@ select taxon, parent, rank, name from (select distinct * from staged_nodes) left
 -- The changes that take a release back: remove the facts it opened, add those it closed.
 select {columns}, rowid as row_id, valid_from, valid_to
 from store.{table}
-where valid_from = getvariable('release')
+where valid_from = {release} and {within}
 union all
 select {columns}, null, null, null
 from store.{table}
-where valid_to = getvariable('release')
+where valid_to = {release} and {within}
 
 -- name: unsettled_proteins
 -- One row per protein in a range that is new, gone, or has a row unlike its stored version.
@@ -318,10 +266,69 @@ from (select * exclude (protein) from staged_proteins) staged
 full join (
     select protein_key, symbol, name, object_type
     from store.proteins
-    where _covers(valid_from, valid_to, getvariable('release')) and {within}
+    where _covers(valid_from, valid_to, {release}) and {within}
 ) stored using (protein_key)
 where staged.protein_key is null
     or stored.protein_key is null
     or staged.symbol <> coalesce(stored.symbol, '')
     or staged.name <> coalesce(stored.name, '')
     or staged.object_type <> coalesce(stored.object_type, '')
+
+-- name: annotation_counts
+-- One row per dimension and value: how many of the release's annotations have it.
+with by_support as (select 0 as part, * from support_uses), by_taxon as (select 0 as part, * from taxon_uses)
+select dimension, value, annotations from _annotation_counts('by_support', 'by_taxon')
+
+-- name: stage_rejects
+-- Room for malformed rows, until the release is recorded.
+create temp table staged_rejects (file varchar, line bigint, reason varchar, text varchar)
+
+-- name: same_files
+-- The line, if any, that has a release of this date with these very files, and this scope.
+select line
+from store.release_files
+left join store.lines using (line)
+where source = $source and release = $release and ($line::varchar is null or line = $line)
+    and ($scope::integer is null or scope_taxon = $scope)
+group by line
+having list(sha256 order by sha256) = $checksums
+order by line
+
+-- name: record
+-- Record the release, its files, its malformed rows and its notices.
+insert into store.releases
+select
+    $source, $release, $counts[1], $counts[2], $counts[3], $counts[4], $counts[5], $origin, $profile,
+    $fingerprint, $simulated, $software, $now, $line;
+
+insert into store.release_files
+select $source, $release, unnest($files), unnest($sizes), unnest($checksums), $line;
+
+insert into store.rejected_rows select $source, $release, *, $line from staged_rejects;
+
+insert into store.load_notices
+select $source, $release, notice[1], notice[2], $line from (select unnest($notices::varchar[][]) as notice);
+
+-- name: notices
+-- One row per notice, and how to print it. It names a line where its source has several.
+select source, date, line, message, format(
+    '{} {}{}: {}', source, date::varchar,
+    if((select count(distinct r.line) > 1 from releases r where r.source = n.source), ' (' || line || ')', ''), message
+)
+from notices n
+
+-- name: state
+-- One row per fact that stands on the release's day.
+select {columns} from store.{table} where _covers(valid_from, valid_to, {release}) and {within}
+
+-- name: stored_annotations
+-- One row per annotation in a range of proteins that stands on the release's day.
+select {columns}, rowid as row_id, valid_from, valid_to
+from store.{table}
+where _covers(valid_from, valid_to, {release}) and {within}
+
+-- name: published_relations
+-- One row per annotation that was published as acting upstream, and another if also without.
+select distinct protein_key, term_no, support_no, taxon, if(is_upstream, _upstream(), null) as relation
+from staged_relations
+qualify bool_or(is_upstream) over (partition by protein_key, term_no, support_no, taxon)

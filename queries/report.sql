@@ -62,12 +62,12 @@ genes as (
     from store.members
     join own_groups using (release, group_no)
     left join (
-        select release, group_no, seat, min(symbol) as symbol
+        select release, group_no, member_no, min(symbol) as symbol
         from store.member_accessions
         semi join own_groups using (release, group_no)
         join _proteins_at(_pinned_day()) using (protein_key)
-        group by release, group_no, seat
-    ) using (release, group_no, seat)
+        group by release, group_no, member_no
+    ) using (release, group_no, member_no)
     group by group_id, gene
     qualify is_symbol or not bool_or(is_symbol) over (partition by group_id)
 ),

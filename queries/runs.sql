@@ -67,7 +67,7 @@ order by created_at
 -- One GAF 2.2 line per predicted term and member protein, unless the protein has it or NOT it.
 -- A member goes by the accessions that the annotation release holds, else by its first, else by its id.
 with members as (
-    select group_no, group_id, seat, member, genome, taxon
+    select group_no, group_id, member_no, member, genome, taxon
     from _members_at(_pinned_day())
     join _groups_at(_pinned_day()) using (group_no)
     left join _genomes_at(_pinned_day()) using (genome_no)
@@ -76,11 +76,11 @@ with members as (
 named as (
     select group_id, member, taxon, protein_key, _protein_name(protein_key) as accession, symbol, name
     from members
-    left join (select distinct group_no, seat, protein_key from _member_proteins_at(_pinned_day()))
-        using (group_no, seat)
+    left join (select distinct group_no, member_no, protein_key from _member_proteins_at(_pinned_day()))
+        using (group_no, member_no)
     left join _proteins_at(_pinned_day()) using (protein_key)
     qualify protein is not null
-        or row_number() over (partition by group_no, seat order by protein is null, protein_key desc) = 1
+        or row_number() over (partition by group_no, member_no order by protein is null, protein_key desc) = 1
 ),
 own_taxa as (
     select protein_key, max(taxon) as own_taxon

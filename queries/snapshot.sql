@@ -107,11 +107,23 @@ facts as (
 select property, value from facts order by part, property <> 'snapshot', property
 
 -- name: sources
--- One row per release in force, with its files' checksums.
-select source, date::varchar, stands_in, map(list(file order by file, sha256), list(sha256 order by file, sha256))
-from releases_in_force
-join (select source, date, file, min(sha256) as sha256 from release_files group by all) using (source, date)
-group by source, date, stands_in
+-- One row per source in force: its latest release, all its files' checksums, and each line's date.
+with files as (
+    select source, f.line, date, stands_in, file, min(sha256) as sha256
+    from (select *, release as date from _releases_used_at(_pinned_day())) r
+    join release_files f using (source, date)
+    where r.line is not distinct from f.line
+    group by all
+),
+named as (
+    select *, if(count(*) over (partition by source, file) > 1, line || '/' || file, file) as name from files
+)
+select
+    source, max(date)::varchar, bool_or(stands_in),
+    map_from_entries(list((name, sha256) order by name)),
+    map_from_entries(coalesce(list(distinct (line, date::varchar) order by (line, date::varchar)) filter (line is not null), []))
+from named
+group by source
 order by source
 
 -- name: stored_edges

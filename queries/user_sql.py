@@ -51,7 +51,7 @@ def pinned_query(text: str, day_of: Callable[[str], date], *, may_read_files: bo
     _check_table_functions(tree, may_read_files)
     dated = [table for table in tree.find_all(exp.Table) if table.args.get("when")]
     for table in dated:
-        day = exp.cast(exp.Literal.string(day_of(_version(table))), "date")
+        day = exp.cast(exp.Literal.string(day_of(_version(table)).isoformat()), "timestamp")
         table.set("alias", table.args.get("alias") or exp.TableAlias(this=table.this))
         table.set("this", exp.Anonymous(this=f"{table.name}_at", expressions=[day]))
         table.set("when", None)

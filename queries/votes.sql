@@ -87,7 +87,7 @@ order by groups desc, term
 create or replace temp table own_members as from _members_at(_pinned_day()) where group_no = $group_no;
 
 create or replace temp table own_proteins as
-select distinct group_no, seat, genome_no, protein_key from _member_proteins_at(_pinned_day())
+select distinct group_no, member_no, genome_no, protein_key from _member_proteins_at(_pinned_day())
 where group_no = $group_no;
 
 select coalesce(list(distinct protein_key), []) from own_proteins;
@@ -157,18 +157,18 @@ bearing as (
 ),
 members as (
     select
-        seat, member, genome,
+        member_no, member, genome,
         genome_no in (select genome_no from _voting_genomes_at(_pinned_day())) is true as in_scope,
-        seat in (select seat from own_proteins semi join own_positive using (protein_key)) as has_terms,
-        (select min(protein_key) from own_proteins p where p.seat = m.seat) as first_key
+        member_no in (select member_no from own_proteins semi join own_positive using (protein_key)) as has_terms,
+        (select min(protein_key) from own_proteins p where p.member_no = m.member_no) as first_key
     from own_members m
     left join _genomes_at(_pinned_day()) using (genome_no)
 ),
 found as (
     select
         member, genome, _protein_name(coalesce(protein_key, first_key)) as protein,
-        seat in (select seat from own_voters) as is_voter,
-        in_scope and bool_or(finding is not distinct from 'supports') over (partition by seat) as voted,
+        member_no in (select member_no from own_voters) as is_voter,
+        in_scope and bool_or(finding is not distinct from 'supports') over (partition by member_no) as voted,
         case
             when not in_scope then 'outside the taxon scope'
             when finding is not null then finding
@@ -178,7 +178,7 @@ found as (
         end as finding,
         _go_id(cited_no) as term, evidence, reference, with_from, assigned_by, path
     from members
-    left join (from own_proteins join bearing using (protein_key) join store.supports using (support_no)) using (seat)
+    left join (from own_proteins join bearing using (protein_key) join store.supports using (support_no)) using (member_no)
     union all
     select
         null, null, null, false, false, 'loaded for the group', _go_id(cited_no), null, null, null, null,

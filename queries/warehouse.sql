@@ -10,13 +10,9 @@ order by column_index
 -- name: custom_evidence
 -- Step 1 of labelling, for an evidence set that a user defines by a condition on `annotations`.
 create or replace temp macro _evidence_at(as_of) as table
-select protein_key, term_no, support_no, stored_taxon as taxon, negated
+select distinct protein_key, term_no, support_no, stored_taxon as taxon, negated
 from _annotations_at(as_of)
 where {condition}
-
--- name: file_tables
--- One row per stored table of the database named `file`.
-select table_name from duckdb_tables() where database_name = 'file' and schema_name = 'store'
 
 -- name: find_taxon
 -- One row per taxon with this id, former id or scientific name.
@@ -34,7 +30,7 @@ order by taxon
 
 -- name: first_annotations
 -- One row: the date of the first annotations or group terms, if any are loaded.
-select min(release) from store.releases where source in ('goa', 'group-terms')
+select min(release) from _label_releases()
 
 -- name: format
 -- One row: the file's format version and the digest of its definitions.
@@ -57,12 +53,14 @@ select
     view_name || '_at' in (select function_name from duckdb_functions()) as dated,
     comment as description
 from duckdb_views()
-where database_name = current_database() and not internal
+where database_name = current_database() and schema_name = 'main' and not internal
 order by relation
 
 -- name: scope
--- One row: the taxon scope and the taxonomy release that it pins, or nulls.
-select scope_taxon, scope_taxonomy from store.warehouse
+-- One row: the taxon scope, if all chosen lines of annotations have the same.
+select if(count(distinct coalesce(scope_taxon, 0)) = 1, min(scope_taxon), null)
+from store.lines
+where _is_chosen(line)
 
 -- name: similar_taxa
 -- The few scientific names closest to a misspelt one.
@@ -70,15 +68,62 @@ select name from taxa order by jaro_winkler_similarity(lower(name), lower($text)
 
 -- name: stamp
 -- Record the format and the definitions just installed.
-insert into store.warehouse (format) select {format} where not exists (from store.warehouse);
-update store.warehouse set definitions = '{digest}';
+delete from store.warehouse;
+insert into store.warehouse (format, definitions) values ({format}, '{digest}');
 
 -- name: year_start
--- One row: the day that a year stands for.
-select coalesce(
-    min(release) filter (source = 'goa'),
-    min(release) filter (source = 'group-terms'),
-    make_date($year, 1, 1)
+-- One row: the day that a year stands for, and whether a line has had a second release by then.
+with firsts as (
+    select source, min(release) as day, min(release, 2)[2] as second
+    from _label_releases()
+    where year(release) = $year
+    group by source, line
+    qualify rank() over (order by source <> _annotations()) = 1
 )
-from store.releases
-where release between make_date($year, 1, 1) and make_date($year, 12, 31)
+select coalesce(max(day), make_date($year, 1, 1)), min(second) <= max(day) from firsts
+
+-- name: stored_columns
+-- One row per stored table: its columns in order, each with its type and any default.
+select table_name, map(
+    list(column_name order by column_index),
+    list(concat_ws(' default ', data_type, column_default) order by column_index)
+)
+from duckdb_columns()
+where database_name = current_database() and schema_name = 'store'
+group by table_name
+
+-- name: is_view
+-- One row if a view stands in the place of this stored table.
+from duckdb_views() where database_name = current_database() and schema_name = 'store' and view_name = ?
+
+-- name: first_releases
+-- For `_in_force`: by year and line of annotations, the line's first release of that year.
+set variable first_releases = (
+    select map(list(key), list(day))
+    from (
+        select year(release) * 1000 + line_no as key, min(release) as day
+        from _annotation_releases()
+        join store.lines using (line)
+        group by key
+    )
+)
+
+-- name: lines
+-- One row per line of annotations or group terms.
+select distinct line from store.releases where line is not null order by line
+
+-- name: choose_lines
+-- Let the rules see these lines only, or all for null.
+set variable lines = $lines::varchar[];
+set variable line_nos = (
+    select coalesce(list(line_no), []) from store.lines where _is_chosen(line) having $lines::varchar[] is not null
+);
+
+-- name: in_force
+-- One row per source that has a release in force.
+select
+    source, max(date), bool_or(stands_in), min(profile), bool_or(simulated),
+    map(list(line order by line) filter (line is not null), list(date order by line) filter (line is not null))
+from releases_in_force_at($day)
+group by source
+order by source

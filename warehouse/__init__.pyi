@@ -1,4 +1,5 @@
-from .ingest.loading import drop_release as drop_release
+from .ingest.releases import drop_release as drop_release
+from .ingest.releases import move_release as move_release
 from .runs import drop_run as drop_run
 from .snapshots import drop_snapshot as drop_snapshot
 from .storage.session import Pin as Pin

@@ -9,10 +9,11 @@ import pandas as pd
 from ..common.errors import WarehouseError
 from ..common.progress import progress
 from ..queries import sql_text
-from .ingest.intervals import SOURCES, fact_columns
+from .ingest.intervals import fact_columns
 from .snapshots import read_snapshot
 from .storage.file import WarehouseFile
 from .storage.session import Session
+from .storage.sources import ANNOTATIONS, SOURCES
 
 # Tables whose first column is a key, so that it has one version at a time.
 _KEYED = {"terms", "term_successors", "proteins", "cited_terms", "taxa"}
@@ -39,14 +40,23 @@ def check(warehouse: WarehouseFile) -> pd.DataFrame:
 
 
 def _audits(session: Session) -> Iterator[tuple[str, Audit]]:
-    def faults(query: str, **params: str) -> list[str]:
+    def faults(query: str, **params: str | None) -> list[str]:
         return [fault for (fault,) in session.db.execute(query, params).fetchall()]
 
     def intervals(source: str, table: str) -> list[str]:
         columns = fact_columns(session.db, table)
         identity = columns[: 1 if table in _KEYED else None]
         names = {"columns": ", ".join(columns), "identity": ", ".join(identity)}
-        return faults(sql_text("check/intervals").format(table=table, **names), source=source)
+        lines = session.db.execute("select line, 'line_no = ' || line_no from store.lines")
+        return [
+            fault
+            for line, within in (lines.fetchall() if source == ANNOTATIONS else [(None, "true")])
+            for fault in faults(
+                sql_text("check/intervals").format(table=table, within=within, **names),
+                source=source,
+                line=line,
+            )
+        ]
 
     def snapshot(name: str) -> list[str]:
         read_snapshot(session, name)  # Raises unless the content still gives its hash.

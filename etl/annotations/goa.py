@@ -9,7 +9,7 @@ from ...common.errors import InputError, listing
 from ...warehouse import Warehouse
 from ...warehouse.ingest.annotations import AnnotationStage
 from ...warehouse.ingest.loading import Load, Loaded, load_release
-from ...warehouse.ingest.scope import set_scope
+from ...warehouse.storage.sources import ANNOTATIONS
 from ..files import AnyPath, existing_file, note_header_date, release_date, says_simulated
 from . import gpad
 from .gaf.chunks import gaf_chunks
@@ -22,6 +22,7 @@ def load_goa(
     paths: AnyPath | Sequence[AnyPath],
     *,
     date: Day | None = None,
+    line: str | None = None,
     taxon: int | str | None = None,
     eco: AnyPath | None = None,
     skip_bad_rows: bool = False,
@@ -29,7 +30,8 @@ def load_goa(
 ) -> Loaded:
     """Load GAF or GPAD files, and any GPI that describes a GPAD's proteins, as one release.
 
-    `taxon` sets the warehouse's scope. `eco` is a file that maps finer ECO ids to evidence codes.
+    `line` names its line of releases, and `taxon` sets that line's scope.
+    `eco` is a file that maps finer ECO ids to evidence codes.
     """
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
     headers = {file: read_header(file) for file in map(existing_file, given)}
@@ -65,13 +67,14 @@ def load_goa(
 
     return load_release(
         warehouse,
-        "goa",
+        ANNOTATIONS,
         day,
         [*headers, *filter(None, [eco_file])],
         fill,
         replace=replace,
         skip_bad_rows=skip_bad_rows,
-        prepare=None if taxon is None else lambda load: set_scope(load.session, taxon),
+        line=line,
+        taxon=taxon,
     )
 
 

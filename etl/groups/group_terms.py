@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -10,7 +11,9 @@ from ...common.dates import Day
 from ...common.errors import InputError, listing
 from ...queries import sql_text
 from ...warehouse import Warehouse
+from ...warehouse.ingest.lines import compare_group_terms
 from ...warehouse.ingest.loading import Load, Loaded, load_release
+from ...warehouse.storage.sources import GROUP_TERMS
 from ..files import AnyPath, existing_file, numbered_lines, says_simulated
 from ..tables import GROUP_NAMES, TERM_NAMES, TOP_LINES, Row, Table, is_missing, is_named
 from .staging import BadRowError, ShortRowError, count_repeats, parsed_rows, stage_rows
@@ -31,6 +34,7 @@ def load_group_terms(
     path: AnyPath,
     *,
     date: Day,
+    line: str | None = None,
     replace: bool = False,
     skip_bad_rows: bool = False,
 ) -> Loaded:
@@ -46,11 +50,22 @@ def load_group_terms(
         load.check_rows([file], skip_bad_rows)
         if not load.kept:
             raise InputError(f"{file} gives no group a GO id. Nothing was loaded.")
-        load.set_rows("given_terms", sql_text("groups/given_terms"))
+        pairs = sql_text("groups/given_terms")
+        load.choose_line(
+            partial(compare_group_terms, load.session, load.request, pairs), GROUP_TERMS
+        )
+        load.set_rows("given_terms", pairs)
         _tell_share(load, file)
 
     return load_release(
-        warehouse, "group-terms", date, [file], fill, replace=replace, skip_bad_rows=skip_bad_rows
+        warehouse,
+        GROUP_TERMS,
+        date,
+        [file],
+        fill,
+        line=line,
+        replace=replace,
+        skip_bad_rows=skip_bad_rows,
     )
 
 

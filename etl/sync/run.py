@@ -14,7 +14,9 @@ from ... import etl
 from ...common.errors import InputError
 from ...common.years import Years, parse_years
 from ...warehouse import Warehouse
+from ...warehouse.ingest.lines import usual_line
 from ...warehouse.ingest.scope import check_scope
+from ...warehouse.storage.sources import ANNOTATIONS
 from .catalogue import read_catalogue
 from .downloads import Downloads
 from .finder import Finder, Held
@@ -50,7 +52,7 @@ def sync(
     held = _held(warehouse)
     if taxon is not None and any(source == "goa" for source, _ in held):
         with warehouse.read() as session:  # Now, rather than after a long download.
-            check_scope(session, taxon)
+            check_scope(session, usual_line(session, ANNOTATIONS), taxon)
     folder = Path(download_dir or f"{warehouse.path}.downloads").expanduser().resolve()
     origin = Origin(Web(known.http), mirror)
     downloads = Downloads(folder, warehouse.path.name, origin, known.checksums, keep=keep)

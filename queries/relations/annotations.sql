@@ -1,4 +1,4 @@
--- One row per distinct annotation.
+-- One row per distinct annotation and line.
 select
     protein,  -- UniProt accession, or DB:id for another object
     term,  -- GO id, as published
@@ -15,5 +15,6 @@ select
     interacting_taxon,  -- Second taxon of a pair
     extension,  -- Annotation extension
     isoform,  -- Gene product form
-    date  -- Latest GAF date of a curated row; null for IEA
+    date,  -- Latest GAF date of a curated row; null for IEA
+    line  -- The publisher's series of releases that holds it
 from _annotations_at(as_of)

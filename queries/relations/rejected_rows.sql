@@ -5,5 +5,7 @@ select
     file,
     line,  -- Line number, from 1
     reason,  -- What is wrong with it
-    text  -- The start of the row
+    text,  -- The start of the row
+    release_line  -- The line of releases, for annotations and group terms
 from store.rejected_rows
+where _is_chosen(release_line)

@@ -7,8 +7,10 @@ select
     rows_duplicate,  -- Rows that repeat another
     rows_filtered,  -- Rows left out on purpose, such as those outside the taxon scope
     rows_rejected,  -- Malformed rows, listed in rejected_rows
-    origin,  -- For groups: the tool or database that made them
+    origin,  -- The tool or database that made groups, or the tool that made annotations
     profile,  -- For groups: the widest profile that the files allow
-    simulated  -- True for simulated data
+    simulated,  -- True for simulated data
+    line  -- For annotations and group terms: the series of releases that it belongs to
 from store.releases
-order by source, release
+where _is_chosen(line)
+order by source, line, release

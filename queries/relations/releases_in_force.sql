@@ -1,18 +1,11 @@
--- One row per source that has a release in force.
-with chosen(source, asked, release) as (
-    select 'go', _go_day(as_of), _go_release(as_of)
-    union all select 'goa', as_of::date, _latest_release('goa', as_of)
-    union all select 'groups', _groups_day(as_of), _groups_release(as_of)
-    union all select 'group-terms', as_of::date, _group_terms_release(as_of)
-    union all select 'taxonomy', as_of::date, _taxonomy_release(as_of)
-    union all select 'accessions', as_of::date, _latest_release('accessions', as_of)
-)
+-- One row per source and line that has a release in force.
 select
     source,
     release as date,  -- The release's date
-    release > asked as stands_in,  -- True if no release is that early, so the earliest is used
+    stands_in,  -- True if no release is that early, so the earliest is used
     profile,
-    simulated
-from chosen
-join store.releases using (source, release)
-order by source
+    simulated,
+    line
+from _releases_used_at(as_of)
+where not (source = 'accessions' and stands_in)
+order by source, line

@@ -1,8 +1,8 @@
 -- One row per cited GO id that leads to no live term, and so labels nothing.
 with cited as (
-    select 'goa' as source, term_no from _selected_at(as_of)
+    select _annotations() as source, term_no from _selected_at(as_of)
     union all
-    select 'group-terms', term_no from store.given_terms where release = _group_terms_release(as_of)
+    select 'group-terms', term_no from _given_terms_at(as_of)
 )
 select
     source,

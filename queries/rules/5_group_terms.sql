@@ -5,38 +5,46 @@
 create or replace macro _voting_genomes_at(as_of) as table
 select genome_no
 from _genomes_at(as_of)
-anti join (select taxon from store.scope where not inside) using (taxon)
+anti join _outside_scope_at(as_of) using (taxon)
 where getvariable('voting_genomes') is null or genome in getvariable('voting_genomes')::varchar[];
 
 -- One row per secondary accession that has exactly one primary.
 create or replace macro _primary_accessions_at(as_of) as table
-select secondary_key as protein_key, min(primary_key) as primary_key
-from _secondary_accessions_at(as_of)
-group by secondary_key
-having count(*) = 1;
+with unique_primaries as not materialized (
+    select secondary_key as protein_key, min(primary_key) as primary_key
+    from _secondary_accessions_at(_nearest_release('accessions', as_of))
+    group by secondary_key
+    having count(*) = 1
+)
+from unique_primaries where _latest_release('accessions', as_of) is not null
+union all
+-- They only accumulate, so a later list serves wherever that day's annotations have the primary.
+from (from unique_primaries where _latest_release('accessions', as_of) is null) later
+semi join store.proteins held
+    on held.protein_key = later.primary_key and _in_force(line_no, valid_from, valid_to, as_of);
 
 -- One row per member and protein through which it votes.
 create or replace macro _member_proteins_at(as_of) as table
 from _member_accessions_at(as_of)
 union all
 -- An accession that the annotations lack has no terms, so adding its primary replaces it.
-select group_no, seat, genome_no, primary_key
+select group_no, member_no, genome_no, primary_key
 from _member_accessions_at(as_of)
 join _primary_accessions_at(as_of) using (protein_key)
 anti join _proteins_at(as_of) using (protein_key)
 union all
 -- OMA maps a few members to one isoform. They vote in the releases that annotate that isoform.
-select group_no, seat, genome_no, entry_key
+select group_no, member_no, genome_no, entry_key
 from _member_accessions_at(as_of)
-join store.isoforms on isoform_key = protein_key
-where _covers(valid_from, valid_to, as_of) and protein_key < 0;
+join _isoforms_at(as_of) on isoform_key = protein_key
+where protein_key < 0;
 
 -- Where a session narrows the vote, while an evidence condition still sees all members.
 create or replace macro _voting_proteins_at(as_of) as table from _member_proteins_at(as_of);
 
 -- One row per member that may vote and positive annotation.
 create or replace macro _member_terms_of(positive_rows, protein_rows, as_of) as table
-select group_no, seat, term_no
+select group_no, member_no, term_no
 from query_table(positive_rows)
 join (from query_table(protein_rows) semi join _voting_genomes_at(as_of) using (genome_no)) using (protein_key);
 
@@ -49,7 +57,7 @@ from _member_terms_of('positive', 'voting_proteins', as_of);
 -- members who share a term are propagated together, and none can vote twice.
 create or replace macro _votes_of(member_term_rows, implied_rows) as table
 with direct as materialized (
-    select group_no, seat // 64 as word, term_no, bit_or(1::ubigint << (seat % 64)::ubigint) as bits
+    select group_no, member_no // 64 as word, term_no, bit_or(1::ubigint << (member_no % 64)::ubigint) as bits
     from query_table(member_term_rows)
     group by group_no, word, term_no
 ),
@@ -80,7 +88,7 @@ create or replace macro _voters_of(member_rows, member_term_rows, as_of) as tabl
 with members as not materialized (
     from query_table(member_rows) semi join _voting_genomes_at(as_of) using (genome_no)
 ),
-annotated as not materialized (select distinct group_no, seat from query_table(member_term_rows))
+annotated as not materialized (select distinct group_no, member_no from query_table(member_term_rows))
 {voters};
 
 create or replace macro _votes_needed(voters) as {votes_needed};
@@ -88,10 +96,9 @@ create or replace macro _votes_needed(voters) as {votes_needed};
 -- One row per group and term that was loaded for it, resolved but not propagated.
 create or replace macro _given_at(as_of) as table
 select group_no, successor_no as term_no, term_no as cited_no
-from store.given_terms
+from (select distinct group_id, term_no from _given_terms_at(as_of))
 join _groups_at(as_of) using (group_id)
-join _successors_at(as_of) using (term_no)
-where release = _group_terms_release(as_of);
+join _successors_at(as_of) using (term_no);
 
 -- One row per group and term, or two where the term both passed the vote and was given.
 create or replace macro _labels_of(member_term_rows, voter_rows, given_rows, implied_rows) as table

@@ -6,7 +6,7 @@ select unnest(dates[:-2]) as from_release, unnest(dates[2:]) as to_release;
 
 -- One row per member of these releases and accession, a secondary one replaced by its primary.
 create or replace macro _current_accessions(dates) as table
-select release, group_no, seat, coalesce(primary_key, protein_key) as protein_key
+select release, group_no, member_no, coalesce(primary_key, protein_key) as protein_key
 from store.member_accessions
 left join _primary_accessions_at('9999-12-31') using (protein_key)
 where list_contains(dates, release);
@@ -18,7 +18,7 @@ held as materialized (from _current_accessions(dates)),
 overlap as (
     select
         from_release, to_release, earlier.group_no as from_group_no, later.group_no as to_group_no,
-        count(distinct earlier.seat) as shared
+        count(distinct earlier.member_no) as shared
     from steps
     join held earlier on earlier.release = from_release
     join held later on later.release = to_release and later.protein_key = earlier.protein_key

@@ -1,5 +1,5 @@
 -- Time-versioned tables: one row per fact and interval [valid_from, valid_to).
--- A term is its GO number. A protein is its key (see warehouse/protein_keys.py).
+-- A term is its GO number. A protein is its key (see warehouse/ingest/protein_keys.py).
 
 create table if not exists store.terms (
     term_no integer, name varchar, aspect varchar, obsolete boolean, subsets varchar,
@@ -23,28 +23,36 @@ create table if not exists store.term_successors (
 create table if not exists store.annotations (
     protein_key bigint, term_no integer, support_no integer,
     taxon integer,  -- 0 where the file gives none
-    valid_from date, valid_to date
+    valid_from date, valid_to date, line_no smallint default 0
 );
 
 -- Apart from the annotations, so that a new GAF date opens no interval there. No IEA rows.
 create table if not exists store.annotation_dates (
     protein_key bigint, term_no integer, support_no integer, taxon integer, date date,
-    valid_from date, valid_to date
+    valid_from date, valid_to date, line_no smallint default 0
+);
+
+-- GAF 2.2 let publishers fill in acts_upstream_of_or_within as a default, so it is no part of an
+-- annotation's identity. One row per annotation that was published with it, for the export, and
+-- another with a null relation if it was also published without.
+create table if not exists store.published_relations (
+    protein_key bigint, term_no integer, support_no integer, taxon integer, relation varchar,
+    valid_from date, valid_to date, line_no smallint default 0
 );
 
 create table if not exists store.proteins (
     protein_key bigint, protein varchar, symbol varchar, name varchar, object_type varchar,
-    valid_from date, valid_to date
+    valid_from date, valid_to date, line_no smallint default 0
 );
 
 -- The isoforms that annotations name, such as P12345-2, and their entries.
 create table if not exists store.isoforms (
-    isoform_key bigint, entry_key bigint, valid_from date, valid_to date
+    isoform_key bigint, entry_key bigint, valid_from date, valid_to date, line_no smallint default 0
 );
 
 -- The ids that annotations cite, which the ontology may lack.
 create table if not exists store.cited_terms (
-    term_no integer, term varchar, aspect varchar, valid_from date, valid_to date
+    term_no integer, term varchar, aspect varchar, valid_from date, valid_to date, line_no smallint default 0
 );
 
 create table if not exists store.taxa (
@@ -66,7 +74,7 @@ create table if not exists store.supports (
     support_no integer, negated boolean, relation varchar, evidence varchar, reference varchar,
     with_from varchar, assigned_by varchar, interacting_taxon integer, extension varchar,
     isoform varchar,
-    iea_source varchar  -- derived from reference and with_from
+    iea_source varchar  -- derived from the rule, and derived again whenever the rules change
 );
 
 -- The negative keys: objects whose name is not a UniProt accession.
@@ -74,5 +82,5 @@ create table if not exists store.objects (protein_key bigint, protein varchar);
 
 -- One row per annotation release, dimension and value, counted during the load.
 create table if not exists store.annotation_counts (
-    release date, dimension varchar, value varchar, annotations bigint
+    release date, dimension varchar, value varchar, annotations bigint, line varchar
 );

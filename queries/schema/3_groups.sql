@@ -11,13 +11,13 @@ create table if not exists store.genomes (
     first_released date, tree_tip varchar
 );
 
--- seat counts a group's members from 0.
+-- member_no counts a group's members from 0.
 create table if not exists store.members (
-    release date, group_no integer, seat integer, genome_no integer, member varchar
+    release date, group_no integer, member_no integer, genome_no integer, member varchar
 );
 
 create table if not exists store.member_accessions (
-    release date, group_no integer, seat integer, genome_no integer, protein_key bigint
+    release date, group_no integer, member_no integer, genome_no integer, protein_key bigint
 );
 
 -- kinship is the closest that the genome holds: 1 a member, 2 an ortholog, 3 a paralog.
@@ -25,4 +25,6 @@ create table if not exists store.presence (
     release date, group_no integer, genome_no integer, kinship tinyint
 );
 
-create table if not exists store.given_terms (release date, group_id varchar, term_no integer);
+create table if not exists store.given_terms (
+    release date, group_id varchar, term_no integer, line varchar
+);

@@ -8,7 +8,7 @@ from toy import CHAIN, answer, go, load_go, load_goa, load_oma, load_taxonomy, r
 from phylovault.common.errors import InputError, QueryError, WarehouseError
 from phylovault.studies import create_snapshot
 from phylovault.studies.snapshots import weights_of
-from phylovault.warehouse.ingest.loading import drop_release
+from phylovault.warehouse import drop_release
 from phylovault.warehouse.snapshots import read_snapshot
 
 GROUPS = [

@@ -10,8 +10,8 @@ from toy import CHAIN, answer, go, load_go, load_goa, load_oma, protein, row
 
 from phylovault.common.errors import InputError, WarehouseError
 from phylovault.etl.annotations.gaf import chunks, reader
+from phylovault.warehouse import drop_release
 from phylovault.warehouse.ingest import annotations, sorted_runs
-from phylovault.warehouse.ingest.loading import drop_release
 
 DAYS = [date(year, 1, 15) for year in range(2010, 2015)]
 
@@ -32,7 +32,7 @@ def load(warehouse, day, release, chance, **options):
 
 
 def plain_history(releases):
-    """The slow twin: walk through the releases, opening and closing intervals."""
+    """The slow reference: walk through the releases, opening and closing intervals."""
     intervals, opened = set(), {}
     for day, release in sorted(releases.items()):
         for fact in opened.keys() - release.keys():

@@ -1,16 +1,17 @@
 """The annotations of any date as GAF 2.2."""
 
 from collections.abc import Iterator
-from importlib.metadata import version
 from pathlib import Path
 
 from xopen import xopen
 
+from ...common import __version__
 from ...common.dates import When
 from ...common.errors import WarehouseError
 from ...queries import sql_text
 from ..storage.file import WarehouseFile
 from ..storage.session import Pin
+from ..storage.sources import ANNOTATIONS
 from .tables import replacing
 
 _ROWS_AT_ONCE = 2**16
@@ -36,7 +37,7 @@ def gaf_blocks(
     warehouse: WarehouseFile, as_of: When | None, evidence: str | None, clade: int | str | None
 ) -> Iterator[bytes]:
     with warehouse.read(Pin(as_of, evidence=evidence or "all")) as session:
-        if not (release := session.releases_in_force().get("goa")):
+        if not (release := session.releases_in_force().get(ANNOTATIONS)):
             early = f" as early as {as_of}" if as_of else ""
             raise WarehouseError(
                 f"there is no annotation release{early}. See `phylovault releases`."
@@ -44,7 +45,7 @@ def gaf_blocks(
         root = None if clade is None else session.taxon(clade)
         header = ["gaf-version: 2.2"]
         header += ["These annotations are simulated."] if release["simulated"] else []
-        header += [f"generated-by: phylovault {version('phylovault')}"]
+        header += [f"generated-by: phylovault {__version__}"]
         # The release's own date, so that loading the file puts it back where it came from.
         header += [f"date-generated: {release['date']}"]
         header += [f"Evidence: {' '.join(evidence.split())}"] if evidence else []

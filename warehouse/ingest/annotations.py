@@ -3,8 +3,10 @@
 Rows wait on disk as integers, so memory stays bounded whatever the release's size and order.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
@@ -12,9 +14,11 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from ...common.errors import InputError, listing
 from ...common.progress import progress
 from ...queries import sql_text
 from ..storage.connection import spare_memory_of
+from . import lines
 from .fact_matching import ALONE, REPEATED, match
 from .loading import Load
 from .protein_keys import protein_keys
@@ -22,6 +26,7 @@ from .sorted_runs import ROWS_PER_BLOCK, SortedRuns
 
 ROWS_PER_RANGE = 2**23  # staged and stored together
 _BYTES_PER_ROW = 180
+_SAMPLED_A_BATCH = 5_000
 
 Numbers = NDArray[np.int32]
 
@@ -41,6 +46,7 @@ class _Comparison(NamedTuple):
 
     changes: pa.Table  # as in `load/changes`
     dated: pa.Table  # the staged rows that have a GAF date
+    relations: pa.Table  # the staged rows whose support is ever spelt as acting upstream
     supports: Numbers  # of each distinct staged row
     taxa: Numbers  # likewise
     n_staged: int
@@ -59,6 +65,10 @@ class AnnotationStage:
         self._proteins = SortedRuns(load.scratch / "proteins", pa.schema(_PROTEIN))
         self._supports_staged = 0
         self._isoforms: list[pa.Table] = []
+        # Samples, from which to tell the release's line.
+        self._rows_by_taxon: Counter[int] = Counter()
+        self._some_proteins: list[str] = []
+        self._n_proteins = 0
         self._worker = ThreadPoolExecutor(1)
         self._written: Future[None] = self._worker.submit(lambda: None)
         self._session.run("load/stage_annotations")
@@ -88,9 +98,35 @@ class AnnotationStage:
             self._proteins.add(subjects.add_column(0, "protein_key", [keys]))
             columns = [keys[subject], term_no, support + first_support, taxon, date]
             self._facts.add(pa.table(columns, [*_FACT, "date"]))
+            self._sample(subjects["protein"], keys, taxon)
 
         self._written.result()
         self._written = self._worker.submit(write)
+
+    def _sample(self, proteins: pa.ChunkedArray, keys: NDArray[np.int64], taxa: Numbers) -> None:
+        step = len(taxa) // _SAMPLED_A_BATCH + 1
+        self._rows_by_taxon.update(
+            {taxon: n * step for taxon, n in Counter(taxa[::step].tolist()).items() if taxon}
+        )
+        sampled = np.arange(0, len(proteins), len(proteins) // _SAMPLED_A_BATCH + 1)
+        self._some_proteins += proteins.take(sampled).to_pylist()
+        self._n_proteins += len(pa.array(keys).unique())
+
+    def _choose_line(self) -> None:
+        session, load = self._session, self._load
+        session.offer(
+            sampled_proteins=pa.table({"protein": pa.array(set(self._some_proteins), pa.string())})
+        )
+        shares = lines.organisms(session, self._rows_by_taxon)
+        compare = partial(
+            lines.compare_annotations, session, load.request, shares, self._n_proteins
+        )
+        load.choose_line(compare, load.origin or lines.name_for(shares))
+        if not self._n_proteins:
+            raise InputError(
+                f"no row of {listing(load.request.files)} is inside the scope of the line "
+                f"{load.line}, taxon {load.scope.taxon}. Nothing was loaded."
+            )
 
     def add_supports(self, supports: pa.Table) -> None:
         numbers = np.arange(len(supports)) + self._supports_staged
@@ -106,14 +142,15 @@ class AnnotationStage:
         """`terms` are the GO numbers that the rows cite, and `aspects` their letters."""
         load = self._load
         self._session.run("load/new_supports")
-        support_nos = self._session.arrow("load/support_numbers")["support_no"].to_numpy()
-        uses = np.zeros(support_nos.max(initial=-1) + 1, np.int64)
+        supports = self._session.arrow("load/support_numbers")
+        uses = np.zeros(supports["support_no"].to_numpy().max(initial=-1) + 1, np.int64)
         fingerprint = 0
         self._written.result()
+        self._choose_line()
         ranges = list(self._ranges())
         with progress("Merging into the history", len(ranges)) as advance:
             for low, high in ranges:
-                found = self._merge_range(low, high, support_nos)
+                found = self._merge_range(low, high, supports)
                 load.kept += len(found.supports)
                 load.duplicate += found.n_staged - len(found.supports)
                 np.add.at(uses, found.supports, 1)
@@ -131,27 +168,33 @@ class AnnotationStage:
         load.fingerprint = f"{load.kept}:{fingerprint % 2**64:x}"
 
     def _ranges(self) -> Iterator[tuple[int, int]]:
-        stored = self._session.arrow("load/sample_keys", every=ROWS_PER_BLOCK)["protein_key"]
+        query = self._load.statement("load/sample_keys", "annotations", every=str(ROWS_PER_BLOCK))
+        stored = self._db.sql(query).to_arrow_table()["protein_key"]
         sample = np.sort(np.concatenate([stored.to_numpy(), *self._facts.first_keys]))
         rows = min(ROWS_PER_RANGE, spare_memory_of(self._db) // _BYTES_PER_ROW)
         step = max(rows // ROWS_PER_BLOCK, 1)
         for low, above in pairwise([-(2**62), *np.unique(sample[step::step]).tolist(), 2**63 - 1]):
             yield low, above - 1
 
-    def _merge_range(self, low: int, high: int, support_nos: Numbers) -> _Comparison:
+    def _merge_range(self, low: int, high: int, supports: pa.Table) -> _Comparison:
         load, within = self._load, f"protein_key between {low} and {high}"
-        stored = self._db.sql(sql_text("load/stored_annotations").format(within=within))
+        stored = self._db.sql(load.statement("load/stored_annotations", "annotations", within))
         comparing = self._worker.submit(
-            _compare, self._facts.between(low, high), stored.to_arrow_table(), support_nos
+            _compare, self._facts.between(low, high), stored.to_arrow_table(), supports
         )
         self._session.offer(staged_proteins=self._proteins.between(low, high))
-        self._db.execute(sql_text("load/unsettled_proteins").format(within=within))
+        self._db.execute(load.statement("load/unsettled_proteins", "proteins", within))
         unsettled = f"{within} and protein_key in (from unsettled_proteins)"
         load.set_state("proteins", sql_text("load/proteins"), unsettled)
 
         found = comparing.result()
-        self._session.offer(staged_dates=found.dated, staged_taxa=pa.table({"taxon": found.taxa}))
+        self._session.offer(
+            staged_dates=found.dated,
+            staged_relations=found.relations,
+            staged_taxa=pa.table({"taxon": found.taxa}),
+        )
         self._session.run("load/count_taxa")
+        load.set_state("published_relations", sql_text("load/published_relations"), within)
         load.set_state("annotation_dates", sql_text("load/annotation_dates"), within)
         self._session.offer(changes=found.changes)
         load.apply_changes("annotations", within)
@@ -159,8 +202,11 @@ class AnnotationStage:
         return found
 
 
-def _compare(staged: pa.Table, stored: pa.Table, support_nos: Numbers) -> _Comparison:
-    staged = staged.set_column(2, "support_no", [support_nos[staged["support_no"].to_numpy()]])
+def _compare(staged: pa.Table, stored: pa.Table, supports: pa.Table) -> _Comparison:
+    support_nos, is_upstream = (column.to_numpy() for column in supports.columns)
+    spelling = staged["support_no"].to_numpy()
+    staged = staged.set_column(2, "support_no", [support_nos[spelling]])
+    related = np.flatnonzero(np.isin(support_nos, support_nos[is_upstream])[spelling])
     both = pa.concat_tables([staged.select(list(_FACT)), stored], promote_options="default")
     # Always new, writable arrays, so that the kernel is compiled for one signature only.
     columns: list[Any] = [
@@ -174,6 +220,9 @@ def _compare(staged: pa.Table, stored: pa.Table, support_nos: Numbers) -> _Compa
     return _Comparison(
         changes=both.filter(outcomes == ALONE).combine_chunks(),
         dated=staged.filter(staged["date"].to_numpy() > 0).combine_chunks(),
+        relations=staged.take(related).append_column(
+            "is_upstream", [is_upstream[spelling[related]]]
+        ),
         supports=support[: len(staged)][distinct],
         taxa=taxon[: len(staged)][distinct],
         n_staged=len(staged),

@@ -5,16 +5,19 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from importlib.metadata import version
 from pathlib import Path
 
+from ...common import __version__
 from ...common.dates import Day, now, parse_day
 from ...common.errors import InputError, WarehouseError, listing
-from ...common.progress import progress
 from ..storage import connection
 from ..storage.file import WarehouseFile
-from ..storage.session import Session, choice
-from .intervals import SOURCES, Span
+from ..storage.session import Session
+from ..storage.sources import ANNOTATIONS, LABEL_SOURCES, RECORDS
+from . import lines
+from .intervals import Span
+from .releases import refuse_if_pinned
+from .scope import OtherScopeError, Scope
 
 log = logging.getLogger("phylovault")
 
@@ -34,45 +37,57 @@ class Loaded:
     rows_duplicate: int
     rows_filtered: int
     rows_rejected: int
+    line: str | None = None
 
 
 class _UnchangedError(Exception):
-    """Rolls back a load that turned out to repeat the stored release."""
+    """Rolls back a load that turned out to repeat the stored release, and carries its outcome."""
 
 
 class Load(Span):
-    """What a reader fills: it sets the source's tables, and adds to the counts as it reads."""
+    """What a reader fills: it sets the source's tables, and adds to the counts as it reads.
+
+    A load of annotations or group terms calls `choose_line` between reading and writing.
+    """
 
     def __init__(
-        self, session: Session, source: str, day: date, scratch: Path, *, replace: bool
+        self, session: Session, request: lines.Request, scratch: Path, *, replace: bool
     ) -> None:
-        super().__init__(session, source, day)
-        self.scratch = scratch
+        super().__init__(session, request.source, request.date)
+        self.request, self.scratch = request, scratch
         self.read = self.kept = self.duplicate = self.filtered = self.rejected = 0
-        self.origin: str | None = None
+        self.origin = request.origin
         self.profile: str | None = None
         self.fingerprint: str | None = None
         self.simulated = False
-        self._replace = replace
+        self.scope = Scope()
+        self.may_replace = replace
         self._rejects: list[tuple[str, int, str, str]] = []
+        self._notices: list[tuple[str, str]] = []
+        self.run("load/stage_rejects")
+
+    def choose_line(self, compare: lines.Compare, usual_name: str) -> None:
+        """Place the load in the line that was asked for, or else in the one that it continues."""
+        self.place(
+            self.request.line
+            or lines.choose(self.session, self.request, self.scope, compare, usual_name)
+        )
+        self.scope.store(self)
 
     def reject(self, file: Path, line: int, reason: str, text: str = "") -> None:
         """Set a malformed row aside. The reader still counts it as read."""
         self.rejected += 1
         self._rejects.append((file.name, line, reason, text[:_REJECTED_TEXT_KEPT]))
         if len(self._rejects) >= 100_000:
-            self._store_rejects()
+            self._stage_rejects()
 
     def notice(self, kind: str, message: str) -> None:
         """Record something to know about this release. It is shown, and stays queryable."""
-        self.db.execute(
-            "insert into store.load_notices values (?, ?, ?, ?)",
-            [self.source, self.date, kind, message],
-        )
+        self._notices.append((kind, message))
 
     def refusal(self, remedy: str) -> InputError:
         """An error that shows the first malformed rows."""
-        self._store_rejects()
+        self._stage_rejects()
         faults = [
             f"{file} line {line}: {reason}."
             for file, line, reason in self.session.rows("load/first_rejected")
@@ -80,57 +95,64 @@ class Load(Span):
         summary = f"{self.rejected:,} of {self.read:,} rows are malformed. Nothing was loaded."
         return InputError("\n".join([*faults, f"{summary} {remedy}"]))
 
-    def _store_rejects(self) -> None:
+    def _stage_rejects(self) -> None:
         if self._rejects:
             import pyarrow as pa
 
             columns = list(zip(*self._rejects, strict=True))
             self.session.offer(rejects=pa.table(columns, ["file", "line", "reason", "text"]))
-            self.db.execute(
-                "insert into store.rejected_rows select ?, ?, * from rejects",
-                [self.source, self.date],
-            )
+            self.db.execute("insert into staged_rejects from rejects")
             self._rejects.clear()
 
     def _changed(self, count: int) -> None:
         if count and self.is_loaded:
-            if not self._replace:
+            if not self.may_replace:
+                of_line = f" of the line {self.line}" if self.line else ""
+                or_line = ", or another --line to keep both" if self.line else ""
                 raise WarehouseError(
-                    f"the {self.source} release of {self.date} is already loaded, with other "
-                    "content. Nothing was changed. Use --replace, or give another --date."
+                    f"the {self.source} release of {self.date}{of_line} is already loaded, with "
+                    f"other content. Nothing was changed. Give another --date{or_line}. If this "
+                    "is a corrected copy of the whole release, use --replace."
                 )
-            _refuse_if_pinned(self)
+            refuse_if_pinned(self)
         super()._changed(count)
 
     def check_rows(self, files: Sequence[Path], skip_bad_rows: bool) -> None:
         """Refuse a release that has too many malformed rows, or no good one."""
-        if self.rejected and self.rejected == self.read:
+        if 2 * self.rejected > self.read and not (skip_bad_rows and self.rejected < self.read):
             raise self.refusal("Check that the file is of the kind that this command reads.")
         if self.rejected > MOST_REJECTED_SHARE * self.read and not skip_bad_rows:
             raise self.refusal("Use --skip-bad-rows to set such rows aside.")
         if not self.read:
             raise InputError(f"{listing(files)} has no data rows. Nothing was loaded.")
 
-    def record(self, files: Sequence[Path], checksums: Sequence[str]) -> None:
+    def record(self, checksums: Sequence[str]) -> None:
         counts = [self.kept, self.duplicate, self.filtered, self.rejected]
         if self.read != sum(counts):
             raise AssertionError(f"{self.read} rows were read, but {counts} accounted for")
-        self._store_rejects()
+        self._stage_rejects()
         if self.rejected:
             self.notice("rejected", f"{self.rejected:,} malformed rows are in rejected_rows")
-        fingerprint = self.fingerprint or " ".join(sorted(checksums))
-        self.db.execute(
-            "insert into store.releases select ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?",
-            [
-                *(self.source, self.date, self.read, *counts, self.origin, self.profile),
-                *(fingerprint, self.simulated, version("phylovault"), now()),
-            ],
+        self.delete_rows(*RECORDS)
+        files = self.request.files
+        self.run(
+            "load/record",
+            counts=[self.read, *counts],
+            origin=self.origin,
+            profile=self.profile,
+            fingerprint=self.fingerprint or " ".join(sorted(checksums)),
+            simulated=self.simulated,
+            software=__version__,
+            now=now(),
+            files=[file.name for file in files],
+            sizes=[file.stat().st_size for file in files],
+            checksums=checksums,
+            notices=self._notices,
         )
-        for file, checksum in zip(files, checksums, strict=True):
-            self.db.execute(
-                "insert into store.release_files values (?, ?, ?, ?, ?)",
-                [self.source, self.date, file.name, file.stat().st_size, checksum],
-            )
+
+    def outcome(self, status: str) -> Loaded:
+        [counts] = self.run("load/stored_counts").fetchall()
+        return Loaded(self.source, self.date, status, *counts)
 
 
 def load_release(
@@ -142,71 +164,69 @@ def load_release(
     *,
     replace: bool = False,
     skip_bad_rows: bool = False,
-    prepare: Callable[[Load], None] | None = None,
+    line: str | None = None,
+    origin: str | None = None,
+    taxon: int | str | None = None,
 ) -> Loaded:
-    """Load one release in one transaction. `fill` reads `files` into the `Load` that it is given.
+    """Load one release in one transaction.
 
-    `prepare` runs first, even if the same files turn out to be loaded already.
+    Args:
+        warehouse: Where to load it. The first load creates the file.
+        source: A key of `SOURCES`.
+        day: The release's date.
+        files: What the release consists of.
+        fill: Reads `files` into the `Load` that it is given.
+        replace: Whether other content of that date and line may be replaced.
+        skip_bad_rows: Whether to load in spite of many malformed rows.
+        line: The line of annotations or group terms. By default, the one that they continue.
+        origin: The tool that made the annotations. They continue only a line of the same tool.
+        taxon: The scope of a line of annotations.
     """
-    day = parse_day(day)
-    checksums = _checksums(files)
-    stored: list[tuple[int, ...]] = []
-    try:
-        with warehouse.write(create=True) as session:
-            scratch = connection.writer_scratch(warehouse.path)
-            scratch.mkdir(exist_ok=True)
-            load = Load(session, source, day, scratch, replace=replace)
-            if prepare:
-                prepare(load)
-            stored = session.rows("load/stored_counts")
-            if [checksum for (checksum,) in session.rows("load/stored_checksums")] == sorted(
-                checksums
-            ):
-                raise _UnchangedError
-            known = set(session.db.execute("from notices").fetchall())
-            load.forget()
-            fill(load)
-            load.check_rows(files, skip_bad_rows)
-            if load.is_loaded and not load.changes:
-                raise _UnchangedError
-            load.record(files, checksums)
-            stored = session.rows("load/stored_counts")
-            notices = session.db.execute("from notices").fetchall()
-    except _UnchangedError:
-        return Loaded(source, day, "unchanged", *stored[0])
-    for notice in notices:
-        if notice not in known:
-            log.warning("%s %s: %s", notice[0], notice[1], notice[3])
-    return Loaded(source, day, "replaced" if load.is_loaded else "loaded", *stored[0])
+    checksums = [_checksum(file) for file in files]
+    scopes_tried: list[int] = []
+    while True:
+        try:
+            with warehouse.write(create=True) as session:
+                scratch = connection.writer_scratch(warehouse.path)
+                scratch.mkdir(exist_ok=True)
+                name = line if line is None else lines.line_name(session, line)
+                request = lines.Request(source, parse_day(day), files, name, origin)
+                load = Load(session, request, scratch, replace=replace)
+                if source == ANNOTATIONS:
+                    load.scope = Scope.stage(session, name, origin, taxon, scopes_tried)
+                loaded, notices = _load(load, fill, checksums, skip_bad_rows)
+        except OtherScopeError as error:
+            scopes_tried.append(error.args[0])
+            continue
+        except _UnchangedError as error:
+            return error.args[0]
+        for notice in notices:
+            log.warning("%s", notice)
+        return loaded
 
 
-def _checksums(files: Sequence[Path]) -> list[str]:
-    checksums = []
-    for file in files:
-        with file.open("rb") as stream:
-            checksums.append(hashlib.file_digest(stream, "sha256").hexdigest())
-    return checksums
+def _load(
+    load: Load, fill: Callable[[Load], None], checksums: list[str], skip_bad_rows: bool
+) -> tuple[Loaded, list[str]]:
+    """The outcome, and the notices that are new."""
+    scope = None if load.scope.is_guess else load.scope.taxon
+    asked = {"line": load.request.line, "checksums": sorted(checksums), "scope": scope}
+    # With --replace the files are read again, since other options or code may read them otherwise.
+    if not load.may_replace and (same := load.run("load/same_files", **asked).fetchall()):
+        load.place(same[0][0])
+        raise _UnchangedError(load.outcome("unchanged"))
+    if load.source not in LABEL_SOURCES:
+        load.place(None)
+    known = {row[:-1] for row in load.session.rows("load/notices")}
+    fill(load)
+    load.check_rows(load.request.files, skip_bad_rows)
+    if load.is_loaded and not load.changes:
+        raise _UnchangedError(load.outcome("unchanged"))
+    load.record(checksums)
+    notices = [row[-1] for row in load.session.rows("load/notices") if row[:-1] not in known]
+    return load.outcome("replaced" if load.is_loaded else "loaded"), notices
 
 
-def drop_release(warehouse: WarehouseFile, source: str, day: Day) -> None:
-    """Remove a release, leaving what loading only the others would have left."""
-    source = choice("source", "groups" if source.lower() == "oma" else source, tuple(SOURCES))
-    with warehouse.write() as session:
-        span = Span(session, source, parse_day(day))
-        if not span.is_loaded:
-            dates = session.db.execute("select date from releases where source = ?", [source])
-            loaded = listing((date for (date,) in dates.fetchall()), 30) or "none"
-            raise WarehouseError(f"there is no {source} release of {span.date}. Loaded: {loaded}.")
-        _refuse_if_pinned(span)
-        with progress(f"Dropping {source} {span.date}", None):
-            span.erase()
-            session.run("load/lift_scope")
-
-
-def _refuse_if_pinned(span: Span) -> None:
-    taxon, pinned = span.session.rows("warehouse/scope")[0]
-    if span.source == "taxonomy" and span.date == pinned:
-        raise WarehouseError(
-            f"the taxonomy of {pinned} defines this warehouse's scope (taxon {taxon}), so it must "
-            "stay while annotations do. Load a newer taxonomy under its own date."
-        )
+def _checksum(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()

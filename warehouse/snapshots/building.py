@@ -13,6 +13,7 @@ from ...common.errors import QueryError, WarehouseError, listing
 from ...common.progress import progress
 from ...queries import identifier
 from ..storage.session import Session, user_errors
+from ..storage.sources import ANNOTATIONS, LABEL_SOURCES
 from .snapshot import Snapshot, parents_of
 from .spec import SnapshotSpec
 
@@ -59,8 +60,8 @@ def build_snapshot(session: Session, spec: SnapshotSpec) -> Snapshot:
         parents=parents_of(session.rows("snapshot/edges", terms=term_nos)),
         spec=spec,
         releases={
-            source: {"date": day, "stands_in": stands_in, "files": files}
-            for source, day, stands_in, files in session.rows("snapshot/sources")
+            source: {"date": day, "stands_in": stands_in, "files": files, "lines": lines}
+            for source, day, stands_in, files, lines in session.rows("snapshot/sources")
         },
         profile=(spec.profile or in_force["groups"]["profile"]).lower(),
         simulated=any(release["simulated"] for release in in_force.values()),
@@ -72,7 +73,7 @@ def _require_sources(in_force: dict[str, Any], spec: SnapshotSpec) -> None:
         raise EmptySnapshotError("no groups are loaded", "Run `load oma` or `load groups`.")
     if "go" not in in_force:
         raise EmptySnapshotError("no ontology is loaded", "Run `load go`.")
-    if not spec.labels and not in_force.keys() & {"goa", "group-terms"}:
+    if not spec.labels and not in_force.keys() & set(LABEL_SOURCES):
         raise EmptySnapshotError(
             "no annotations or group terms are in force"
             + (f" as of {spec.as_of}" if spec.as_of else ""),
@@ -187,12 +188,12 @@ def _why_no_labels(session: Session, spec: SnapshotSpec) -> EmptySnapshotError:
             "--labels gives no chosen group a live term",
             "Run its query with `sql`. If it reads group_terms, it may need --vote annotated.",
         )
-    if "goa" not in session.releases_in_force():
+    if ANNOTATIONS not in session.releases_in_force():
         return EmptySnapshotError(
             "the group terms give no chosen group a live term",
             "Compare their ids with `groups`, and see `unresolved_terms`.",
         )
-    has_evidence, has_terms, has_ballots = session.rows("snapshot/funnel")[0]
+    has_evidence, has_terms, has_voters = session.rows("snapshot/funnel")[0]
     if not has_evidence:
         return EmptySnapshotError(
             f"no annotation is in the evidence set {spec.evidence}", "Try --evidence all."
@@ -201,7 +202,7 @@ def _why_no_labels(session: Session, spec: SnapshotSpec) -> EmptySnapshotError:
         return EmptySnapshotError(
             "no selected annotation is positive for a live term", "See `unresolved_terms`."
         )
-    if not has_ballots:
+    if not has_voters:
         return EmptySnapshotError(
             "no member of the chosen groups is an annotated protein",
             "Compare `member_proteins` with `proteins`; `load groups` takes an --accessions table.",

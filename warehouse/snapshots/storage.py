@@ -2,13 +2,13 @@
 
 import json
 import logging
-from importlib.metadata import version
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from scipy.sparse import csr_array
 
+from ...common import __version__
 from ...common.dates import now
 from ...common.errors import InputError, WarehouseError, listing, suggest
 from ..runs import delete_runs
@@ -55,7 +55,7 @@ def _tables(snapshot: Snapshot) -> dict[str, pa.Table]:
         **snapshot.summary(),
         "spec": json.dumps(snapshot.spec.as_json()),
         "releases": json.dumps(snapshot.releases),
-        "software": version("phylovault"),
+        "software": __version__,
         "created_at": now(),
     }
     return {

@@ -3,7 +3,7 @@
 import errno
 import logging
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -70,14 +70,20 @@ class WarehouseFile:
         params: Mapping[str, Any] | None = None,
         *,
         as_of: When | None = None,
-        **options: Any,
+        go_as_of: When | None = None,
+        groups_as_of: When | None = None,
+        evidence: str = Pin.evidence,
+        vote: str = Pin.vote,
+        profile: str | None = None,
+        line: str | Sequence[str] | None = None,
     ) -> "pd.DataFrame":
-        """Run one query as of a date or a year. `options` are the other fields of `Pin`."""
-        with self.read(Pin(as_of=as_of, **options)) as session:
+        """Run one query, with `params` bound to its `$names`. The keywords are those of `Pin`."""
+        pin = Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile, line)
+        with self.read(pin) as session:
             return session.sql(query, params)
 
     def scope(self) -> int | None:
-        """The taxon to which annotation loads are restricted, if any."""
+        """The taxon to which every line of annotations is restricted, if there is one."""
         if not self.exists:
             return None
         with self.read() as session:
@@ -121,7 +127,7 @@ class WarehouseFile:
         self._try_to_update()
         with connection.opened(self.path, self.resources, write=False) as db:
             if not formats.is_current(db, self.path):
-                formats.install_in_memory(db)
+                formats.upgrade(db, in_memory=True)
             yield db
 
     def _try_to_update(self) -> None:
@@ -144,7 +150,7 @@ class WarehouseFile:
         with connection.opened(self.path, self.resources, write=True) as db:
             try:
                 if not is_current:
-                    formats.install(db)
+                    formats.upgrade(db)
                 pending.store_waiting(db, self.path)
                 db.begin()
                 yield Session(db)

@@ -1,20 +1,23 @@
-"""The file's format: create it, recognise it, and keep its views those of this version."""
+"""The file's format: create it, recognise it, and bring it up to this version."""
 
 import shutil
 import uuid
+from contextlib import nullcontext
 from pathlib import Path
 
 import duckdb
 
 from ...common.errors import WarehouseError
-from ...queries import definitions, identifier, sql_text
+from ...common.progress import progress
+from ...queries import definitions, sql_text
 from .connection import Connection, Resources, attach, beside, exists
+from .migrations import InFile, InMemory, steps_from
 
-FORMAT = 1
+FORMAT = 2
 
 
 def is_current(db: Connection, path: Path) -> bool:
-    """Whether the stored views are this version's. Refuses a file that we cannot read."""
+    """Whether the file's format and views are this version's. Refuses one that we cannot read."""
     try:
         [(version, installed)] = db.execute(sql_text("warehouse/format")).fetchall()
     except (duckdb.CatalogException, duckdb.BinderException, ValueError):
@@ -27,24 +30,29 @@ def is_current(db: Connection, path: Path) -> bool:
             f"{path} has format {version}, and this phylovault reads up to format {FORMAT}. "
             "It was left untouched. Upgrade phylovault to open it."
         )
-    return installed == definitions.digest()
+    return (version, installed) == (FORMAT, definitions.digest())
 
 
-def install(db: Connection) -> None:
-    """Create missing tables, and define every macro and view anew."""
-    db.begin()
-    db.execute(";\n".join(definitions.statements()))
-    db.execute(sql_text("warehouse/stamp").format(format=FORMAT, digest=definitions.digest()))
-    db.commit()
+def upgrade(db: Connection, *, in_memory: bool = False) -> None:
+    """Migrate the tables and define every macro and view anew, in one transaction.
 
-
-def install_in_memory(db: Connection) -> None:
-    """Read a file that cannot be written through this version's macros and views."""
-    db.execute("use memory; alter database vault set alias to file; attach ':memory:' as vault")
-    db.execute("use vault; create schema store")
-    for (table,) in db.execute(sql_text("warehouse/file_tables")).fetchall():
-        db.execute(f"create view store.{identifier(table)} as from file.store.{identifier(table)}")
-    db.execute(";\n".join(definitions.statements()))
+    `in_memory` leaves the file as it is, and lets this connection see it as if it were upgraded.
+    """
+    [(version, _)] = db.execute(sql_text("warehouse/format")).fetchall()
+    tables = InMemory(db) if in_memory else InFile(db)
+    steps = steps_from(version, FORMAT)
+    shown = progress(f"Upgrading the warehouse from format {version} to {FORMAT}", len(steps))
+    with shown if version < FORMAT and not in_memory else nullcontext(lambda _: None) as advance:
+        db.begin()
+        tables.add_columns()
+        db.execute(definitions.tables() + definitions.rules())
+        for step in steps:
+            tables.apply(step)
+            advance(1)
+        db.execute(definitions.views())
+        if not in_memory:
+            _stamp(db)
+        db.commit()
 
 
 def create(path: Path, resources: Resources) -> None:
@@ -54,9 +62,15 @@ def create(path: Path, resources: Resources) -> None:
     try:
         with resources.connect() as db:
             attach(db, draft / path.name, write=True)
-            install(db)
-            db.execute("checkpoint")
+            db.begin()
+            db.execute(definitions.tables() + definitions.rules() + definitions.views())
+            _stamp(db)
+            db.execute("commit; checkpoint")
         if not exists(path):
             (draft / path.name).replace(path)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def _stamp(db: Connection) -> None:
+    db.execute(sql_text("warehouse/stamp").format(format=FORMAT, digest=definitions.digest()))

@@ -2,10 +2,10 @@
 
 import logging
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from typing import TYPE_CHECKING, Any
 
 import duckdb
@@ -15,6 +15,7 @@ from ...common.errors import InputError, QueryError, WarehouseError, listing, su
 from ...queries import literal, sql_text
 from ...queries.labelling import DEFAULT_EVIDENCE, DEFAULT_VOTE, EVIDENCE_SETS, VOTE_RULES
 from .connection import Connection, Relation
+from .sources import ANNOTATIONS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,7 +29,17 @@ LATEST = date.max
 
 @dataclass(frozen=True)
 class Pin:
-    """What the relations show. `evidence` is a set's name, or a SQL condition on annotations."""
+    """What the relations show.
+
+    Attributes:
+        as_of: A date or a year. The default is the latest releases.
+        go_as_of: Take the ontology from this date instead.
+        groups_as_of: Take the groups from this date instead.
+        evidence: The name of an evidence set, or a SQL condition on `annotations`.
+        vote: The name of a vote rule.
+        profile: `members`, `orthologs` or `homologs`. The default is the widest loaded.
+        line: The lines of annotations and group terms to read. The default is all.
+    """
 
     as_of: When | None = None
     go_as_of: When | None = None
@@ -36,6 +47,29 @@ class Pin:
     evidence: str = DEFAULT_EVIDENCE
     vote: str = DEFAULT_VOTE
     profile: str | None = None
+    line: str | Sequence[str] | None = None
+
+
+class Year(datetime):
+    """The day that a year stands for, at noon: the sign that each line takes its first release.
+
+    It prints and compares as that day. See `_pinned_day` in `queries/rules/1_time.sql`.
+    """
+
+    def __str__(self) -> str:
+        return str(self.date())
+
+    def __lt__(self, other: date) -> bool:
+        return self.toordinal() < other.toordinal()
+
+    def __gt__(self, other: date) -> bool:
+        return self.toordinal() > other.toordinal()
+
+    def __le__(self, other: date) -> bool:
+        return not self > other
+
+    def __ge__(self, other: date) -> bool:
+        return not self < other
 
 
 def choice(option: str, value: str, known: Collection[str]) -> str:
@@ -114,12 +148,20 @@ class Session:
         """The day that a date or a year stands for; for None, a day after every release."""
         if when is None:
             return LATEST
+        if isinstance(when, Year):
+            return when
         text = str(when).strip()
         if len(text) == 4 and text.isdecimal() and int(text) > 0:
-            return self.value("warehouse/year_start", year=int(text))
+            [(day, has_second)] = self.rows("warehouse/year_start", year=int(text))
+            if has_second:
+                self.run("warehouse/first_releases")
+                return Year(day.year, day.month, day.day, 12)
+            return day
         return parse_day(when if isinstance(when, date) else text)
 
     def pin(self, pin: Pin) -> None:
+        if pin.line or self.get("lines"):
+            self.choose_lines(pin.line)
         self.day = self.day_of(pin.as_of)
         self.set(
             as_of=self.day,
@@ -133,6 +175,20 @@ class Session:
             self._tell_stand_ins(self.day)
         if pin.profile:
             self._check_profile(pin.profile.lower())
+
+    def lines(self) -> list[str]:
+        """The names of all lines of annotations and group terms."""
+        return [line for (line,) in self.rows("warehouse/lines")]
+
+    def choose_lines(self, asked: str | Sequence[str] | None) -> None:
+        """Read only these lines, given as a list or separated by commas; all for None."""
+        known = {line.lower(): line for line in self.lines()}
+        text = asked if isinstance(asked, str) else ",".join(asked or ())
+        names = [name.strip() for name in text.split(",") if name.strip()]
+        for name in names:
+            if name.lower() not in known:
+                raise InputError(f"there is no line {name!r}. {suggest(name, known.values())}")
+        self.run("warehouse/choose_lines", lines=[known[name.lower()] for name in names] or None)
 
     def _pin_evidence(self, evidence: str) -> None:
         self.db.execute("drop macro table if exists temp.main._evidence_at")
@@ -164,15 +220,15 @@ class Session:
             )
 
     def releases_in_force(self, day: date | None = None) -> dict[str, dict[str, Any]]:
-        """By source: `date`, `stands_in`, `profile` and `simulated`."""
-        result = self.db.execute("from releases_in_force_at(?)", [day or self.day])
-        names = [column[0] for column in result.description]
-        return {row[0]: dict(zip(names[1:], row[1:], strict=True)) for row in result.fetchall()}
+        """By source: its latest `date`, `stands_in`, `profile`, `simulated` and `lines`."""
+        names = ("date", "stands_in", "profile", "simulated", "lines")
+        rows = self.rows("warehouse/in_force", day=day or self.day)
+        return {source: dict(zip(names, row, strict=True)) for source, *row in rows}
 
     def _tell_stand_ins(self, day: date) -> None:
         first = self.value("warehouse/first_annotations")
-        if first and day < first and "goa" not in self._told:
-            self._told.add("goa")
+        if first and day < first and ANNOTATIONS not in self._told:
+            self._told.add(ANNOTATIONS)
             log.warning("no annotations are as early as %s; the first are of %s", day, first)
         for source, release in self.releases_in_force(day).items():
             if release["stands_in"] and source not in self._told:

@@ -99,7 +99,7 @@ class Reader:
 
 
 def _scope(load: Load) -> NDArray[np.uint8]:
-    known = load.db.execute("select taxon, inside from store.scope").fetchnumpy()
+    known = load.db.execute("select taxon, inside from load_scope").fetchnumpy()
     taxa = np.asarray(known["taxon"])
     scope = np.full(taxa.max(initial=-1) + 1, scanner.UNKNOWN, np.uint8)
     scope[taxa] = np.where(known["inside"], scanner.INSIDE, scanner.OUTSIDE)

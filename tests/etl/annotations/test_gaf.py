@@ -14,7 +14,7 @@ from toy import answer, go, load_go, load_goa, load_oma, load_taxonomy, protein,
 from phylovault import etl
 from phylovault.common.errors import InputError, WarehouseError
 from phylovault.etl.annotations.gaf import header_date
-from phylovault.warehouse.ingest.loading import drop_release
+from phylovault.warehouse import drop_release
 
 DAY = "2020-01-01"
 

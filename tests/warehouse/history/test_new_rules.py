@@ -11,7 +11,7 @@ from phylovault.queries.labelling import EVIDENCE_SETS, VOTE_RULES, EvidenceSet,
 
 @pytest.fixture
 def extended(warehouse, monkeypatch):
-    mapped = "members semi join _member_accessions_at(as_of) using (group_no, seat)"
+    mapped = "members semi join _member_accessions_at(as_of) using (group_no, member_no)"
     monkeypatch.setitem(VOTE_RULES, "mapped", VoteRule(mapped, "voters", "all mapped members"))
     monkeypatch.setitem(EVIDENCE_SETS, "similar", EvidenceSet("evidence = 'ISS'", "by similarity"))
     definitions.digest.cache_clear()
