@@ -3,6 +3,7 @@
 import io
 import lzma
 import os
+import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -16,7 +17,7 @@ from typing import IO, Any
 from isal import isal_zlib
 from xopen import xopen
 
-from ..common.dates import Day, parse_day
+from ..common.dates import Day, release_day
 from ..common.errors import InputError
 from ..common.progress import progress
 from ..warehouse.ingest.loading import Load
@@ -24,7 +25,11 @@ from ..warehouse.ingest.loading import Load
 AnyPath = str | os.PathLike[str]
 
 LONGEST_LINE = 16 * 2**20
-_DAMAGE: Any = (BadGzipFile, zlib.error, isal_zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+DAYS_OF_GRACE = 31  # Publishers' folders, headers and rows differ by days as a matter of course.
+_DAMAGE: Any = (
+    *(BadGzipFile, zlib.error, isal_zlib.error, lzma.LZMAError),
+    *(zipfile.BadZipFile, tarfile.TarError),
+)
 
 
 def existing_file(path: AnyPath) -> Path:
@@ -69,7 +74,13 @@ def damage_reported(path: Path) -> Iterator[None]:
             f"{path} is damaged or truncated ({error}). Nothing was loaded. Fetch it again."
         ) from None
     except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+        raise _not_text(path) from None
+
+
+def _not_text(path: Path) -> InputError:
+    return InputError(
+        f"{path} is not UTF-8 text: it may be UTF-16, Latin-1 or a workbook. Save it as UTF-8."
+    )
 
 
 def truncated(path: Path) -> InputError:
@@ -95,6 +106,8 @@ def numbered_lines(
         for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE), ""), 1):
             if len(line) == LONGEST_LINE:
                 raise too_long(path, number)
+            if number == 1 and "\0" in line:
+                raise _not_text(path)
             yield number, line.removesuffix("\n")
 
 
@@ -104,18 +117,16 @@ def header_lines(path: Path) -> Iterator[str]:
 
 
 def release_date(path: Path, given: Day | None, in_header: date | None) -> date:
-    if given is not None:
-        return parse_day(given)
-    if in_header is None:
+    day = in_header if given is None else given
+    if day is None:
         raise InputError(
             f"{path} has no date in its header. If it is the right kind of file, give --date."
         )
-    return in_header
+    return release_day(day)
 
 
 def note_header_date(load: Load, path: Path, in_header: date | None) -> None:
-    # Publishers' folders and headers differ by days as a matter of course.
-    if in_header and abs((in_header - load.date).days) > 31:
+    if in_header and abs((in_header - load.date).days) > DAYS_OF_GRACE:
         load.notice("date", f"the header of {path.name} says {in_header}, not {load.date}")
 
 

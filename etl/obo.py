@@ -50,6 +50,10 @@ def load_go(
     def fill(load: Load) -> None:
         load.simulated = says_simulated(file)
         note_header_date(load, file, in_header)
+        if "/subsets/" in " ".join(_header(file).values()):
+            load.notice(
+                "subset", f"{file.name} is a slim, so it lacks most terms. Use go-basic.obo"
+            )
         _stage(load, file)
         load.check_rows([file], skip_bad_rows)
         _check_shape(load, file)
@@ -75,7 +79,7 @@ def header_date(path: AnyPath) -> date | None:
 def _header(path: Path) -> dict[str, str]:
     lines = map(str.strip, header_lines(path))
     pairs = (line.partition(":") for line in takewhile(lambda line: line[:1] != "[", lines))
-    wanted = ("data-version", "date", "default-namespace")
+    wanted = ("data-version", "date", "default-namespace", "ontology")
     return {tag: value.strip() for tag, _, value in pairs if tag in wanted}
 
 

@@ -1,9 +1,9 @@
-"""`load taxonomy`: NCBI's dump, from a folder or a zip file."""
+"""`load taxonomy`: NCBI's dump, from a folder, a zip or a tar file."""
 
+import tarfile
 import zipfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -35,15 +35,17 @@ def load_taxonomy(
     """
     source = Path(path).expanduser()
     if source.is_dir():
-        files = list(filter(None, (find_file(source, f"{dump}.dmp") for dump in _FIELDS)))
+        files = list(_files_in(source).values())
     elif ".dmp" in source.suffixes:
         raise InputError(f"{source} is one part of the dump. Give its folder: {source.parent}")
     else:
         files = [existing_file(source)]
 
     def fill(load: Load) -> None:
-        with ThreadPoolExecutor(warehouse.threads) as pool:
-            nodes, names, merged = pool.map(lambda dump: _read(source, dump), _FIELDS)
+        found = dict(
+            _read_folder(source, warehouse.threads) if source.is_dir() else _read_archive(source)
+        )
+        nodes, names, merged = (found.get(dump, _empty(dump)) for dump in _FIELDS)
         if not len(nodes):
             raise InputError(f"{source} has no nodes.dmp with rows. Give NCBI's taxdmp.")
         load.read = len(nodes) + len(names) + len(merged)
@@ -58,49 +60,72 @@ def load_taxonomy(
         load.set_state("merged_taxa", "select distinct * from staged_merged")
 
     if not files:
-        raise InputError(f"{source} has no nodes.dmp. Give NCBI's taxdmp, as a folder or a zip.")
+        raise InputError(
+            f"{source} has no nodes.dmp. Give NCBI's taxdmp, as a folder or an archive."
+        )
     return load_release(warehouse, "taxonomy", date, files, fill, replace=replace)
 
 
-@contextmanager
-def _opened(source: Path, name: str) -> Iterator[IO[bytes] | None]:
-    if source.is_dir():
-        if file := find_file(source, name):
-            with open_bytes(file) as stream:
-                yield stream
-            return
-    else:
-        # Members are read as streams and never extracted, so their paths can do no harm.
-        with damage_reported(source), zipfile.ZipFile(source) as archive:
-            for member in archive.namelist():
-                if member.rpartition("/")[2] == name:
-                    with archive.open(member) as stream:
-                        yield stream
-                    return
-    yield None
+def _read_folder(folder: Path, threads: int | None) -> Iterator[tuple[str, pa.Table]]:
+    def read(dump: str) -> tuple[str, pa.Table]:
+        with open_bytes(files[dump]) as stream:
+            return dump, _read(folder, dump, stream)
+
+    files = _files_in(folder)
+    with ThreadPoolExecutor(threads) as pool:
+        yield from pool.map(read, files)
 
 
-def _read(source: Path, dump: str) -> pa.Table:
-    fields = _FIELDS[dump]
-    empty = pa.schema(fields.values()).empty_table()
-    types = {f"f{place}": kind for place, (_, kind) in fields.items()}
-    with _opened(source, f"{dump}.dmp") as stream:
-        if stream is None:
-            return empty
-        try:
-            rows = pyarrow.csv.read_csv(
-                stream,
-                pyarrow.csv.ReadOptions(autogenerate_column_names=True),
-                pyarrow.csv.ParseOptions(delimiter="\t", quote_char=False),
-                pyarrow.csv.ConvertOptions(
-                    column_types=types, include_columns=list(types), null_values=[]
-                ),
+def _files_in(folder: Path) -> dict[str, Path]:
+    return {dump: file for dump in _FIELDS if (file := find_file(folder, f"{dump}.dmp"))}
+
+
+def _read_archive(path: Path) -> Iterator[tuple[str, pa.Table]]:
+    """Members are read as streams and never extracted, so their paths can do no harm."""
+    for name, stream in _members(path):
+        dump, _, suffix = name.rpartition("/")[2].lower().partition(".")
+        if stream and dump in _FIELDS and suffix == "dmp":
+            with damage_reported(path):
+                yield dump, _read(path, dump, stream)
+
+
+def _members(path: Path) -> Iterator[tuple[str, IO[bytes] | None]]:
+    with open_bytes(path, quiet=True) as stream:
+        start = stream.read(262)
+    if start.startswith(b"PK"):
+        with damage_reported(path), zipfile.ZipFile(path) as archive:
+            yield from ((name, archive.open(name)) for name in archive.namelist())
+    elif start.endswith(b"ustar"):
+        with open_bytes(path) as stream, tarfile.open(mode="r|", fileobj=stream) as archive:
+            yield from (
+                (member.name, archive.extractfile(member)) for member in archive if member.isfile()
             )
-        except (pa.ArrowInvalid, pa.ArrowKeyError) as error:
-            if "Empty CSV file" in str(error):
-                return empty
-            raise InputError(
-                f"{dump}.dmp of {source} is truncated, or not in NCBI's layout: {error}. "
-                "Nothing was loaded."
-            ) from None
-    return rows.rename_columns(empty.column_names)
+            stream.read()  # The checksum comes last.
+    else:
+        raise InputError(f"{path} is no zip or tar file. Give NCBI's taxdmp, or its folder.")
+
+
+def _read(source: Path, dump: str, stream: IO[bytes]) -> pa.Table:
+    fields = _FIELDS[dump]
+    types = {f"f{place}": kind for place, (_, kind) in fields.items()}
+    try:
+        rows = pyarrow.csv.read_csv(
+            stream,
+            pyarrow.csv.ReadOptions(autogenerate_column_names=True),
+            pyarrow.csv.ParseOptions(delimiter="\t", quote_char=False),
+            pyarrow.csv.ConvertOptions(
+                column_types=types, include_columns=list(types), null_values=[]
+            ),
+        )
+    except (pa.ArrowInvalid, pa.ArrowKeyError) as error:
+        if "Empty CSV file" in str(error):
+            return _empty(dump)
+        raise InputError(
+            f"{dump}.dmp of {source} is truncated, or not in NCBI's layout: {error}. "
+            "Nothing was loaded."
+        ) from None
+    return rows.rename_columns(_empty(dump).column_names)
+
+
+def _empty(dump: str) -> pa.Table:
+    return pa.schema(_FIELDS[dump].values()).empty_table()

@@ -48,7 +48,7 @@ def load_goa(
     eco_file = None if eco is None else existing_file(eco)
 
     def fill(load: Load) -> None:
-        codes = gpad.ECO_CODES | (gpad.read_eco_mapping(eco_file) if eco_file else {})
+        codes = gpad.eco_codes() | (gpad.read_eco_mapping(eco_file) if eco_file else {})
         objects = {}
         for file in sorted(headers.keys() - annotated.keys()):
             objects.update(gpad.read_gpi(file, headers[file]))
@@ -63,7 +63,7 @@ def load_goa(
                         load.notice("no taxa", f"{file.name} came without a GPI, so it has no taxa")
                     reader.read(file, gpad.gpad_chunks(load, file, objects, codes))
             load.check_rows(list(annotated), skip_bad_rows)
-            reader.finish()
+            reader.finish(dated_by=next(iter(annotated)) if date is None else None)
 
     return load_release(
         warehouse,

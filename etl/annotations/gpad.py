@@ -13,16 +13,6 @@ from .gaf.header import Header
 _COLUMNS = 12
 _LINES_PER_CHUNK = 20_000
 
-_ECO_NUMBERS = {
-    **{"EXP": [269], "IDA": [314], "IPI": [353], "IMP": [315], "IGI": [316], "IEP": [270]},
-    **{"HTP": [6056], "HDA": [7005], "HMP": [7001], "HGI": [7003], "HEP": [7007]},
-    **{"ISS": [250], "ISO": [266], "ISA": [247], "ISM": [255], "IGC": [317], "RCA": [245]},
-    **{"IBA": [318], "IBD": [319], "IKR": [320], "IRD": [321]},
-    **{"TAS": [304], "NAS": [303], "IC": [305], "ND": [307]},
-    "IEA": [501, 256, 265, 322, 323, 363, 366, 7322, 7669],
-}
-ECO_CODES = {f"ECO:{n:07d}": code for code, numbers in _ECO_NUMBERS.items() for n in numbers}
-
 _RELATIONS = {
     "RO:0002327": ("enables", "F"),
     "RO:0002326": ("contributes_to", "F"),
@@ -42,6 +32,16 @@ _ASPECTS = dict(_RELATIONS.values())
 
 # By DB:id: symbol, name, object type and taxon.
 Objects = Mapping[str, tuple[str, str, str, str]]
+
+
+def eco_codes() -> dict[str, str]:
+    """The evidence code of each ECO id that GO uses."""
+    return {
+        f"ECO:{number:07d}": line.split("\t")[0]
+        for line in Path(__file__).with_name("eco.tsv").read_text().splitlines()[1:]
+        for first, last in re.findall(r"(\d+)-?(\d*)", line)
+        for number in range(int(first), int(last or first) + 1)
+    }
 
 
 def read_eco_mapping(path: Path) -> dict[str, str]:
@@ -81,7 +81,7 @@ def gpad_chunks(
         if not line.strip() or line.startswith("!"):
             return "\n"
         try:
-            return _gaf_line(line.split("\t"), objects, codes)
+            return _gaf_line(line.rstrip("\t ").split("\t"), objects, codes)
         except InputError as fault:
             load.read += 1
             load.reject(path, number, str(fault), line)
@@ -93,7 +93,7 @@ def gpad_chunks(
 
 
 def _gaf_line(cells: list[str], objects: Objects, codes: Mapping[str, str]) -> str:
-    if not _COLUMNS - 2 <= len(cells) <= _COLUMNS:
+    if not _COLUMNS - 3 <= len(cells) <= _COLUMNS:
         raise InputError(f"found {len(cells)} columns, expected {_COLUMNS}")
     cells += [""] * (_COLUMNS - len(cells))
     db, accession, relation, term, reference, eco, with_from, partner, day, assigner = cells[:10]
@@ -101,7 +101,7 @@ def _gaf_line(cells: list[str], objects: Objects, codes: Mapping[str, str]) -> s
     if ":" in db:  # GPAD 2.0 has DB:id, NOT and the relation's id in its first three columns.
         negation, (db, accession) = accession, db.split(":", 1)
         relation = f"{negation}|{_RELATIONS.get(relation, [relation])[0]}"
-    stated = re.search(r"go_evidence=(\w+)", properties)
+    stated = re.search(r"(?i)go_?evidence\s*=\s*(\w+)", properties)
     evidence = stated[1] if stated else codes.get(eco)
     if evidence is None:
         raise InputError(f"{eco} has no known evidence code; give a mapping with --eco")

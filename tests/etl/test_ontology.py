@@ -1,6 +1,7 @@
 """OBO files, the taxonomy dump and secondary accessions."""
 
 import contextlib
+import tarfile
 import zipfile
 from datetime import date
 
@@ -126,6 +127,25 @@ def test_a_zip_is_the_same_release_and_its_paths_are_never_written(warehouse, tm
     path.write_bytes(path.read_bytes()[:-30])
     with pytest.raises(InputError, match="truncated"):
         etl.load_taxonomy(warehouse, path, date="2001-01-01")
+
+
+def test_a_tar_file_is_the_same_release(warehouse, tmp_path):
+    load_taxonomy(warehouse, {2: 1}, {2: "Toy"}, {3: 2})
+    with tarfile.open(path := tmp_path / "taxdump.tar.gz", "w:gz") as archive:
+        archive.add(write_taxonomy(tmp_path / "dump", {2: 1}, {2: "Toy"}, {3: 2}), "taxdump")
+    assert etl.load_taxonomy(warehouse, path, date="2000-01-01").status == "unchanged"
+    path.write_bytes(path.read_bytes()[:-6])
+    with pytest.raises(InputError, match="truncated"):
+        etl.load_taxonomy(warehouse, path, date="2001-01-01")
+    with pytest.raises(InputError, match="no zip or tar file"):
+        etl.load_taxonomy(warehouse, write_obo(tmp_path / "a.obo"), date="2001-01-01")
+
+
+def test_a_slim_gets_a_notice(warehouse, tmp_path):
+    path = write_obo(tmp_path / "a.obo")
+    path.write_text("ontology: go/subsets/goslim_generic\n" + path.read_text())
+    etl.load_go(warehouse, path, date="2020-01-01")
+    assert answer(warehouse, "select kind from notices") == {"subset"}
 
 
 def test_repeated_rows_of_a_dump_are_stored_once(warehouse, tmp_path):

@@ -13,6 +13,7 @@ from ....warehouse.storage.connection import spare_memory_of, threads_of
 from ...background import map_ahead
 from . import scanner
 from .interner import Interner
+from .row_dates import RowDates
 
 ROWS_PER_BATCH = 2**22
 SUPPORT_BYTES_PER_BATCH = 2**28
@@ -25,7 +26,6 @@ _FAULTS = {
     scanner.BAD_TERM: (scanner.TERM, "a GO id such as GO:0006412"),
     scanner.BAD_ID: (scanner.ID, "an id, after a database in column 1"),
     scanner.BAD_EVIDENCE: (scanner.EVIDENCE, "an evidence code such as IDA"),
-    scanner.BAD_DATE: (scanner.DATE, "a date written YYYYMMDD"),
 }
 
 
@@ -36,6 +36,7 @@ class Reader:
         self.load, self.stage = load, stage
         self._scope = _scope(load)
         self._unknown_taxa = 0
+        self._dates = RowDates()
         self._subjects = Interner(scanner.SUBJECT_FIELDS)
         self._supports = Interner(scanner.SUPPORT_FIELDS)
         self._aspects = np.zeros(10**7, np.uint8)
@@ -61,8 +62,10 @@ class Reader:
         if self.load.read == read_before:
             raise InputError(f"{path} has no data rows. Nothing was loaded.")
 
-    def finish(self) -> None:
+    def finish(self, dated_by: Path | None = None) -> None:
+        """Merge the release. `dated_by` is the file whose header dated it, if one did."""
         self._hand_over_rows()
+        self._dates.report(self.load, dated_by)
         self.stage.add_supports(self._supports.take())
         self._subjects = self._supports = Interner(())  # Their memory is needed for the merge.
         terms = np.flatnonzero(self._aspects)
@@ -93,8 +96,10 @@ class Reader:
 
     def _hand_over_rows(self) -> None:
         if self._n_rows:
-            columns = map(np.concatenate, zip(*self._rows, strict=True))
-            self.stage.add_rows(self._subjects.take(), *columns)
+            *columns, dates = map(np.concatenate, zip(*self._rows, strict=True))
+            self.stage.add_rows(
+                self._subjects.take().drop_columns("synonyms"), *columns, self._dates.checked(dates)
+            )
         self._rows, self._n_rows = [], 0
 
 
@@ -108,9 +113,9 @@ def _scope(load: Load) -> NDArray[np.uint8]:
 
 def _reason(outcome: int, line: str) -> str:
     cells = line.split("\t")
-    if outcome != scanner.BAD_COLUMNS:
+    if outcome != scanner.BAD_COLUMNS and len(cells) <= scanner.MOST_COLUMNS:
         column, expected = _FAULTS[outcome]
         return f"column {column + 1} holds {cells[column][:40]!r}, expected {expected}"
     if "\0" in line:
-        return "found binary or UTF-16 data, expected UTF-8 text"
+        return "found binary data, expected UTF-8 text"
     return f"found {len(cells)} columns, expected 15 to 17, separated by tabs"

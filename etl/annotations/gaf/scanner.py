@@ -4,7 +4,8 @@ A general CSV reader cannot give line numbers for ragged rows, and would build s
 row. This builds none: the protein's fields, and the annotation's support, become one record each.
 """
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,30 +17,35 @@ from .intrinsics import BLOCK, equal, lowest_bit, separators
 Bytes = NDArray[np.uint8]
 Numbers = NDArray[np.int64]
 
+
+def _constants(values: Iterable[int]) -> list[Any]:
+    """numba would compile a step anew for each plain integer that it is given."""
+    return [np.int64(value) for value in values]
+
+
 (
     DB, ID, SYMBOL, QUALIFIER, TERM, REFERENCE, EVIDENCE, WITH_FROM, ASPECT, NAME, SYNONYMS,
     OBJECT_TYPE, TAXON, DATE, ASSIGNED_BY, EXTENSION, ISOFORM,
-) = range(17)  # fmt: skip
+) = _constants(range(17))  # fmt: skip
 FEWEST_COLUMNS, MOST_COLUMNS = 15, 17
 SHORTEST_ROW = 28  # bytes: the tabs, a GO id, and a letter or two in each required column
 
-SUBJECT_FIELDS = ("protein", "symbol", "name", "object_type")
+SUBJECT_FIELDS = ("protein", "symbol", "name", "synonyms", "object_type")
 SUPPORT_FIELDS = (
     *("qualifier", "reference", "evidence", "with_from", "interacting_taxon"),
     *("assigned_by", "extension", "isoform", "id_suffix"),
 )
-ROW_FIELDS = ("subject", "term_no", "taxon", "date", "aspect")
+ROW_FIELDS = ("subject", "term_no", "taxon", "date", "aspect")  # An IEA row's date is negated.
+UNREADABLE_DATE = 1
 
 # What became of a line. Each outcome from BAD_COLUMNS on is a fault.
-(
-    KEPT, SKIPPED, OUT_OF_SCOPE, BAD_COLUMNS, BAD_TAXON, BAD_TERM, BAD_ID, BAD_EVIDENCE, BAD_DATE,
-) = range(9)  # fmt: skip
+KEPT, SKIPPED, OUT_OF_SCOPE, BAD_COLUMNS, BAD_TAXON, BAD_TERM, BAD_ID, BAD_EVIDENCE = range(8)
 # Places in the tally.
 ROWS, SUBJECTS, LINES, FAULTS, FILTERED, UNKNOWN_TAXA = range(6)
 # A taxon's entry in the scope.
 UNKNOWN, INSIDE, OUTSIDE = range(3)
 
-LINE_FEED, SPACE, QUOTE, BANG, HASH, COLON, DASH, PIPE, ZERO, NINE = b'\n "!#:-|09'
+LINE_FEED, SPACE, QUOTE, BANG, HASH, COLON, DASH, PIPE, ZERO, NINE = _constants(b'\n "!#:-|09')
 _LOWER_CASE = 32
 _UNIPROT, _GO, _IEA = (np.frombuffer(word, np.uint8) for word in (b"uniprot", b"go", b"iea"))
 
@@ -65,7 +71,7 @@ def scan(chunk: bytes, scope: Bytes) -> Scanned:
         np.empty((len(chunk) // 2 + 1, 4), np.int32),
         np.zeros(6, np.int64),
     )
-    cuts, earlier = np.zeros((2, MOST_COLUMNS + 1), np.int64)
+    cuts, earlier = np.zeros((2, MOST_COLUMNS + 2), np.int64)
     _scan_lines(np.frombuffer(chunk + bytes(BLOCK), np.uint8), scope, cuts, earlier, found)
     return found
 
@@ -81,10 +87,13 @@ def _scan_lines(data: Bytes, scope: Bytes, cuts: Numbers, earlier: Numbers, foun
             at = block + lowest_bit(marks)
             marks &= marks - np.uint64(1)
             columns += 1
-            cuts[np.uint64(min(columns, MOST_COLUMNS))] = at
+            cuts[np.uint64(min(columns, MOST_COLUMNS + 1))] = at
             if _byte(data, at) != LINE_FEED:
                 continue
-            if _is_blank_or_comment(data, cuts[0] + 1):
+            if columns > MOST_COLUMNS and _first_filled(data, cuts[MOST_COLUMNS]) == LINE_FEED:
+                columns = MOST_COLUMNS
+            first = _first_filled(data, cuts[0] + 1)
+            if first == LINE_FEED or first == BANG or first == HASH:  # noqa: SIM109
                 outcome = SKIPPED
             elif FEWEST_COLUMNS <= columns <= MOST_COLUMNS:
                 outcome = _scan_row(data, scope, cuts, columns, earlier, found)
@@ -120,9 +129,7 @@ def _scan_row(
     is_iea = stop - start == 3 and _starts_with(data, start, stop, _IEA)
     if not is_iea and not _is_code(data, start, stop):
         return BAD_EVIDENCE
-    day = 0 if is_iea else _date(data, cuts)
-    if day < 0:
-        return BAD_DATE
+    day = -_date(data, cuts) if is_iea else _date(data, cuts)
 
     isoform_start = isoform_stop = 0
     if not (
@@ -140,7 +147,7 @@ def _scan_row(
     end = add_field(supports, end, data, taxon_end + 1, taxa_end)
     end = add_field(supports, end, data, cuts[ASSIGNED_BY] + 1, cuts[columns])
     for _ in range(columns, MOST_COLUMNS):
-        end = add_field(supports, end, data, 0, 0)
+        end = add_field(supports, end, data, end, end)
     end_record(supports, n, add_field(supports, end, data, isoform_start, isoform_stop))
 
     start, stop = _column(data, cuts, ASPECT)
@@ -166,8 +173,13 @@ def _add_subject(data: Bytes, cuts: Numbers, subjects: Records, number: int) -> 
     db_start, db_stop = _column(data, cuts, DB)
     start, id_end = _column(data, cuts, ID)
     is_uniprot = _starts_with(data, db_start, db_stop, _UNIPROT)
-    # Some files put an isoform, as in P12345-2, in the accession's column.
-    stop = _find(data, start, id_end, DASH, COLON) if is_uniprot else id_end
+    stop = _find(data, start, id_end, DASH, COLON)
+    if is_uniprot and stop < id_end and _starts_with(data, start, stop, _UNIPROT):
+        start = stop + 1  # The database again, as in UniProtKB:P12345.
+        stop = _find(data, start, id_end, DASH, COLON)
+    # An accession may name an isoform or a chain, as in P12345-2. Other ids stay whole.
+    if not (is_uniprot and stop - start in (6, 10) and _byte(data, start + 1) <= NINE):
+        stop = id_end
     if start >= stop or db_start >= db_stop:
         return -1, -1
     first = end = subjects.starts[number]
@@ -178,7 +190,7 @@ def _add_subject(data: Bytes, cuts: Numbers, subjects: Records, number: int) -> 
     for at in range(stop - start if is_uniprot else 0):
         if 97 <= _byte(data, start + at) <= 122:
             subjects.text[first + at] -= _LOWER_CASE
-    for column in (SYMBOL, NAME, OBJECT_TYPE):
+    for column in (SYMBOL, NAME, SYNONYMS, OBJECT_TYPE):
         field_start, field_stop = _column(data, cuts, column)
         end = add_field(subjects, end, data, field_start, field_stop)
     end_record(subjects, number, end)
@@ -192,10 +204,11 @@ def _byte(data: Bytes, at: int) -> int:
 
 
 @step
-def _is_blank_or_comment(data: Bytes, at: int) -> bool:
+def _first_filled(data: Bytes, at: int) -> int:
+    """The first byte from `at` that is not part of an empty cell."""
     while _byte(data, at) == SPACE or _byte(data, at) == TAB or _byte(data, at) == QUOTE:
         at += 1
-    return _byte(data, at) == LINE_FEED or _byte(data, at) == BANG or _byte(data, at) == HASH
+    return _byte(data, at)
 
 
 @step
@@ -240,10 +253,10 @@ def _number(data: Bytes, start: int, stop: int) -> int:
 
 @step
 def _taxon(data: Bytes, start: int, stop: int) -> int:
-    if start >= stop:
-        return 0
+    """0 for an empty cell, and for a prefix alone."""
     colon = _find(data, start, stop, COLON, COLON)
-    return _number(data, colon + 1 if colon < stop else start, stop)
+    start = colon + 1 if colon < stop else start
+    return _number(data, start, stop) if start < stop else 0
 
 
 @step
@@ -268,14 +281,14 @@ def _is_code(data: Bytes, start: int, stop: int) -> bool:
 
 @step
 def _date(data: Bytes, cuts: Numbers) -> int:
-    """YYYYMMDD as a number, from that spelling or YYYY-MM-DD; 0 if empty; -1 otherwise."""
+    """YYYYMMDD as a number, from that spelling or YYYY-MM-DD; 0 if the cell is empty."""
     start, stop = _column(data, cuts, DATE)
     if start >= stop:
         return 0
     if stop - start == 8:
-        return _number(data, start, stop)
+        return max(_number(data, start, stop), UNREADABLE_DATE)
+    if stop - start < 10 or _byte(data, start + 4) >= ZERO:
+        return UNREADABLE_DATE
     year = _number(data, start, start + 4)
     month, day = _number(data, start + 5, start + 7), _number(data, start + 8, start + 10)
-    if stop - start < 10 or _byte(data, start + 4) > NINE or min(year, month, day) < 0:
-        return -1
-    return year * 10_000 + month * 100 + day
+    return year * 10_000 + month * 100 + day if min(year, month, day) > 0 else UNREADABLE_DATE
