@@ -32,16 +32,20 @@ _NUMBER = re.compile(r"[-+]?[\d.,]*\d([eE][-+]?\d+)?%?|NA|NaN|TRUE|FALSE")
 _BETWEEN_IDS = re.compile(r"[\s,;]+")
 
 
-def read_ids(source: Ids) -> list[str]:
-    """The distinct ids, in order, of a file, standard input (`-`), pasted text or a list."""
+def read_ids(source: Ids, *, groups_first: bool = False) -> list[str]:
+    """The distinct ids, in order, of a file, standard input (`-`), pasted text or a list.
+
+    `groups_first` chooses a table's column of groups over one of genes.
+    """
+    headers = (*GROUP_NAMES, *_HEADERS) if groups_first else _HEADERS
     if not isinstance(source, str | os.PathLike):
         ids = [str(each).strip() for each in source]
     elif str(source) == "-":
-        ids = _in_text(sys.stdin.buffer.read())
+        ids = _in_text(sys.stdin.buffer.read(), headers)
     elif _is_pasted(text := os.fspath(source)):
-        ids = _in_text(text.encode())
+        ids = _in_text(text.encode(), headers)
     else:
-        ids = _in_file(existing_file(source))
+        ids = _in_file(existing_file(source), headers)
     if not any(ids):
         raise InputError("the list is empty.")
     return list(dict.fromkeys(filter(None, ids)))
@@ -52,16 +56,16 @@ def _is_pasted(text: str) -> bool:
     return "\n" in text or (bool(_BETWEEN_IDS.search(text)) and not is_path)
 
 
-def _in_text(text: bytes) -> list[str]:
+def _in_text(text: bytes, headers: tuple[str, ...]) -> list[str]:
     with TemporaryDirectory() as folder:
         (path := Path(folder, "list")).write_bytes(text)
-        return _in_file(path) if text.strip() else []
+        return _in_file(path, headers) if text.strip() else []
 
 
-def _in_file(path: Path) -> list[str]:
+def _in_file(path: Path, headers: tuple[str, ...]) -> list[str]:
     """A named column; else every cell, if all are like ids; else the first column with such."""
     table = Table(path, separators="\t,; ")
-    header = table.header({"id": _HEADERS}, "id")
+    header = table.header({"id": headers}, "id")
     if header and header.row.line <= table.top[:5][-1].line:
         rows, columns = list(table.rows(header.row)), [header.columns["id"]]
         if (
