@@ -63,22 +63,24 @@ def _pair_files(paths: AnyPath | Iterable[AnyPath]) -> list[Path]:
 
 def load_oma(
     warehouse: Warehouse,
-    folder: AnyPath,
+    folder: AnyPath | list[Path],
     *,
     date: Day,
     replace: bool = False,
     skip_bad_rows: bool = False,
 ) -> Loaded:
-    """Load the groups, species, accessions, pairs and HOGs that a folder holds.
+    """Load the groups, species, accessions, pairs and HOGs of a folder, or of a list of files.
 
     `date` may be OMA's name of the release: `Dec2012` is the last day of that month.
     """
-    path = Path(folder).expanduser()
-    if not path.is_dir():
-        if path.exists():
-            raise InputError(f"{path} is not a folder. Give its folder, or use `load groups`.")
+    if isinstance(folder, list):
+        release = _published(folder)
+    elif (path := Path(folder).expanduser()).is_dir():
+        release = _standalone(path) or _standalone(path / "Output") or _published(path)
+    elif path.exists():
+        raise InputError(f"{path} is not a folder. Give its folder, or use `load groups`.")
+    else:
         raise InputError(f"{path} does not exist. Check the path.")
-    release = _standalone(path) or _standalone(path / "Output") or _published(path)
     return release.load(warehouse, release_day(date), replace=replace, skip_bad_rows=skip_bad_rows)
 
 
@@ -97,8 +99,9 @@ def _standalone(folder: Path) -> Release | None:
     return recognise(given)
 
 
-def _published(folder: Path) -> Release:
+def _published(folder: Path | list[Path]) -> Release:
     groups, pairs, paralogs = (_find(folder, kind) for kind in ("groups", "pairs", "paralogs"))
+    beside = [] if isinstance(folder, list) else _folder_of_pairs(folder / "PairwiseParalogs")
     release = Release(
         "OMA",
         groups,
@@ -106,7 +109,7 @@ def _published(folder: Path) -> Release:
         genomes=_find(folder, "species"),
         accessions=_find(folder, "uniprot"),
         orthologs=[pairs] if pairs else [],
-        paralogs=[paralogs] if paralogs else _folder_of_pairs(folder / "PairwiseParalogs"),
+        paralogs=[paralogs] if paralogs else beside,
         orthoxml=_find(folder, "hogs", r"orthoxml(\.xml)?"),
     )
     if not release.files or not (groups or release.orthoxml or release.files == [release.genomes]):
@@ -121,12 +124,13 @@ def _folder_of_pairs(folder: Path) -> list[Path]:
     return _pair_files(folder) if folder.is_dir() and any(folder.glob("[!.]*")) else []
 
 
-def _find(folder: Path, kind: str, ending: str = "txt|tsv") -> Path | None:
+def _find(folder: Path | list[Path], kind: str, ending: str = "txt|tsv") -> Path | None:
     """`oma-KIND.txt`, or else the one file named much like it, compressed or not."""
-    if exact := find_file(folder, f"oma-{kind}.txt"):
+    if isinstance(folder, Path) and (exact := find_file(folder, f"oma-{kind}.txt")):
         return exact
     name = re.compile(rf"(oma-{kind}[-_.].*|oma-{kind}|{kind})\.({ending})(\.(gz|bz2|xz))?")
-    found = sorted(file for file in folder.iterdir() if name.fullmatch(file.name.lower()))
+    files = folder if isinstance(folder, list) else folder.iterdir()
+    found = sorted(file for file in files if name.fullmatch(file.name.lower()))
     if len({re.sub(r"\.(gz|bz2|xz)$", "", file.name) for file in found}) > 1:
         names = listing(file.name for file in found)
         raise InputError(

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
-from ... import __version__
+from ...common import __version__
 from ...common.dates import now
 from ...queries import sql_names, sql_text
 from ...warehouse import Session
