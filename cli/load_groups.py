@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from .. import etl
 from .load import Date, Replace, SkipBadRows
@@ -23,7 +23,7 @@ def oma(
     replace: Replace = False,
     skip_bad_rows: SkipBadRows = False,
 ) -> None:
-    """Load an OMA release: groups, species, accessions, and any pairs and HOGs.
+    """Load an OMA release: groups, species, accessions, and any pairs, HOGs, names and tree.
 
     Example: phylovault load oma All.Dec2012 --date Dec2012
     """
@@ -49,10 +49,21 @@ def groups(
         list[Path] | None, text_option("FILE", "Paralog pairs; repeatable.")
     ] = None,
     orthoxml: Annotated[Path | None, text_option("FILE", "The HOGs that go with a table.")] = None,
+    members: Annotated[
+        list[Path] | None, text_option("FILE", "A table of group and member; repeatable.")
+    ] = None,
+    names: Annotated[
+        Path | None, text_option("FILE", "A table of group, name, description.")
+    ] = None,
+    tree: Annotated[Path | None, text_option("FILE", "A species tree, in Newick.")] = None,
+    genomes_in_rows: Annotated[
+        bool | None,
+        Option("--genomes-in-rows/--genomes-in-columns", help="Default: as the names show."),
+    ] = None,
     replace: Replace = False,
     skip_bad_rows: SkipBadRows = False,
 ) -> None:
-    """Load your own groups: a table, OrthoFinder, FastOMA, OMA standalone, Roary or Panaroo.
+    """Load groups: a table, OrthoFinder, FastOMA, Roary, Panaroo, COG, eggNOG and more.
 
     Example: phylovault load groups Orthogroups.tsv --date 2024-06-01
     """
@@ -65,6 +76,10 @@ def groups(
         pairs=pairs or (),
         paralogs=paralogs or (),
         orthoxml=orthoxml,
+        members=members or (),
+        names=names,
+        tree=tree,
+        genomes_in_rows=genomes_in_rows,
         replace=replace,
         skip_bad_rows=skip_bad_rows,
     )

@@ -1,7 +1,6 @@
 """What studies read about genomes: lists of names, and distances from a matrix or a tree."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 from ..common.errors import InputError, listing
 from .files import AnyPath, existing_file
 from .tables import GENOME_NAMES, TERM_NAMES, Row, Table, is_missing, plain
-from .trees import is_tree, read_tree
+from .trees import is_tree, match_labels, read_tree
 
 Distances = NDArray[np.float64]
 
@@ -55,36 +54,12 @@ def read_distances(
     """
     file = existing_file(path)
     source = read_tree(file) if is_tree(file) else _Matrix(Table(file))
-    places = _places(source.labels, genomes, aliases)
-    if not places:
-        raise InputError(
-            f"the names in {file} join nothing: it has {listing(filter(None, source.labels), 3)}, "
-            f"and the genomes are {listing(genomes, 3)}. Use the genomes' codes, names or taxon "
-            "ids, or give a `tree_tip` column in the genomes table."
-        )
+    places = match_labels(source.labels, genomes, aliases, file)
     chosen, spread = np.unique(list(places.values()), return_inverse=True)
     distances = np.full((len(genomes), len(genomes)), np.nan)
     found = list(places)
     distances[np.ix_(found, found)] = source.between(chosen)[np.ix_(spread, spread)]
     return distances
-
-
-def _places(
-    labels: Sequence[str], genomes: Sequence[str], aliases: Mapping[str, Sequence[str]]
-) -> dict[int, int]:
-    """For each genome that has one, the place of its label: spelt the same, else much alike."""
-    exact, alike = defaultdict(list), defaultdict(list)
-    for place, label in enumerate(labels):
-        exact[label].append(place)
-        alike[plain(label)].append(place)
-    places = {}
-    for number, genome in enumerate(genomes):
-        names = [str(name) for name in (genome, *aliases.get(genome, ())) if name]
-        options = [exact[name] for name in names]
-        options += [alike[plain(name)] for name in names if plain(name)]
-        if unique := [found[0] for found in options if len(found) == 1]:
-            places[number] = unique[0]
-    return places
 
 
 class _Matrix:

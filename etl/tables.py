@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,12 +17,20 @@ from .files import LONGEST_LINE, numbered_lines, open_bytes, truncated
 
 SEPARATORS = "\t,;| "
 TOP_LINES = 60
-GROUP_NAMES = ("group", "group id", "orthogroup", "og", "hog", "root hog", "family", "cluster")
+CELLS_IN_A_SAMPLE = 50_000
+GROUP_NAMES = (
+    *("group", "group id", "orthogroup", "og", "hog", "root hog", "family", "cluster"),
+    *("group nr", "group number", "orthogroup id", "orthogroups", "og id", "hog id", "cluster id"),
+    *("family id", "gene family", "oma group", "cog", "cog id"),
+)
 GENOME_NAMES = (
     *("genome", "genome id", "genome code", "code", "oma code", "species code", "genome name"),
     *("assembly", "isolate", "sample", "strain", "species", "organism", "genomes"),
 )
-MEMBER_NAMES = ("member", "member id", "protein", "protein id", "gene", "gene id", "locus tag")
+MEMBER_NAMES = (
+    *("member", "member id", "protein", "protein id", "locus tag", "locus", "gene id", "gene"),
+    *("members", "proteins", "genes"),
+)
 TERM_NAMES = ("term", "terms", "term id", "go", "gos", "go id", "go ids", "go term", "go terms")
 
 _MISSING = {"", "-", "na", "n/a", "#n/a", "nan", "none", "null", "unknown", "?"}
@@ -43,6 +51,11 @@ class Row(NamedTuple):
     @property
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
+
+    @property
+    def is_title(self) -> bool:
+        """Whether the row is one cell of several words. One word may be an id."""
+        return len(self.filled) == 1 and " " in self.filled[0]
 
 
 @dataclass(frozen=True)
@@ -77,11 +90,16 @@ def is_missing(cell: str) -> bool:
 
 
 class Table:
-    """A delimited file. `top` holds its first rows, from which a reader tells the layout."""
+    """A delimited file. `top` holds its first rows, from which a reader tells the layout.
 
-    def __init__(self, path: Path, separators: str = SEPARATORS) -> None:
-        self.path = path
-        lines = ((n, text) for n, text in _lines(path, quiet=True) if text.strip())
+    In a table of `free_text`, a stray quote or a byte that is not UTF-8 spoils only its cell.
+    """
+
+    def __init__(
+        self, path: Path, separators: str = SEPARATORS, *, free_text: bool = False
+    ) -> None:
+        self.path, self._free_text = path, free_text
+        lines = ((n, text) for n, text in self._lines(quiet=True) if text.strip())
         top = list(islice(lines, TOP_LINES))
         if any("\0" in text for _, text in top):
             raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8, in CSV or TSV form.")
@@ -97,21 +115,28 @@ class Table:
         self._margin = min(row.cells.index(row.filled[0]) for row in first)
         self.top = [Row(line, cells[self._margin :]) for line, cells in first]
 
-    def rows(self, header: Row | None = None, *, start: int = 0) -> Iterator[Row]:
+    def rows(
+        self, header: Row | None = None, *, start: int = 0, quiet: bool = False
+    ) -> Iterator[Row]:
         """The rows below a header, which may be repeated among them, or from line `start` on."""
         if header and header.line < self.top[0].line:  # A title may follow a commented header.
-            start = next((row.line for row in self.top if len(row.filled) > 1), 0)
+            start = next((row.line for row in self.top if not row.is_title), 0)
         elif header:
             start = header.line + 1
-        for row in self._rows(quiet=False):
+        for row in self._rows(quiet=quiet):
             is_header = header and row.cells == header.cells
             if row.line >= start and not is_header and row.cells[0].lower() not in TOTALS:
                 yield row
 
+    def sample(self, header: Row) -> list[Row]:
+        """Enough of the rows below a header to show what its columns hold."""
+        count = max(TOP_LINES, min(CELLS_IN_A_SAMPLE // len(header.cells), 2000))
+        return list(islice(self.rows(header, quiet=True), count))
+
     def header(self, spellings: Mapping[str, Sequence[str]], *needed: str) -> Header | None:
         """The first row, or comment, that names the `needed` columns. Earlier spellings win."""
         width = Counter(len(row.filled) for row in self.top).most_common(1)[0][0]
-        for row in [*self.top, *self._commented_rows()]:
+        for row in [*self.top, *self.commented_rows()]:
             names = [plain(cell) for cell in row.cells]
             columns: dict[str, int] = {}
             for column, options in spellings.items():
@@ -164,29 +189,46 @@ class Table:
                 f"{self.path} line {row.line}: two columns are named {repeated[0]!r}. Keep one."
             )
 
-    def _commented_rows(self) -> Iterator[Row]:
+    def commented_rows(self) -> Iterator[Row]:
         for line, text in self.comments:
             text = re.sub(r'^("?)#+\s*(format:)?', r"\1", text, flags=re.IGNORECASE)
             cells = text.split("<tab>") if "<tab>" in text else _split(text, self.separator)
             if line < self.top[0].line and len(cells) > 1:
                 yield Row(line, [cell.strip() for cell in cells])
 
+    def _lines(self, *, quiet: bool) -> Iterator[tuple[int, str]]:
+        """Lines in which names that look alike are alike, without the fence of a pasted table."""
+        errors = "replace" if self._free_text else "strict"
+        for number, text in numbered_lines(self.path, quiet=quiet, errors=errors):
+            if not text.isascii():
+                text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+            yield number, "" if text.startswith("```") else text
+
     def _rows(self, *, quiet: bool) -> Iterator[Row]:
-        lines = _lines(self.path, quiet=quiet)
-        spaced = self.separator == " "
-        texts = ((text.strip() if spaced else text) + "\n" for _, text in lines)
+        lines, mark = self._lines(quiet=quiet), self.separator
+        for line, text in lines:
+            if mark == " " or ('"' in text and not (self._free_text and text.count('"') % 2)):
+                cells = list(map(str.strip, self._quoted_cells(line, text, lines)))
+            elif " " in text or not text.isascii() or (mark != "\t" and "\t" in text):
+                cells = list(map(str.strip, text.split(mark)))
+            else:
+                cells = text.split(mark)
+            del cells[: self._margin]
+            if any(cells) and line != self._hint_line and not _is_comment(cells):
+                yield Row(line, cells)
+
+    def _quoted_cells(self, line: int, text: str, rest: Iterator[tuple[int, str]]) -> list[str]:
+        """A row's cells. Takes further lines from `rest` while a quote is open."""
+        texts = chain([text], (text for _, text in rest))
+        texts = ((text.strip() if self.separator == " " else text) + "\n" for text in texts)
         reader = csv.reader(texts, delimiter=self.separator, skipinitialspace=True)
-        line = 1
         try:
-            for cells in reader:
-                if reader.line_num > line or (cells and cells[-1].endswith("\n")):
-                    self._refuse_open_quote(line, cells)
-                cells = list(map(str.strip, cells[self._margin :]))
-                if any(cells) and line != self._hint_line and not _is_comment(cells):
-                    yield Row(line, cells)
-                line = reader.line_num + 1
+            cells = next(reader)
         except csv.Error as error:
             raise InputError(f"{self.path} line {line} cannot be read: {error}.") from None
+        if reader.line_num > 1 or (cells and cells[-1].endswith("\n")):
+            self._refuse_open_quote(line, cells)
+        return cells
 
     def _refuse_open_quote(self, line: int, cells: list[str]) -> None:
         """A cell may span lines, but one that swallowed whole rows comes from a stray quote."""
@@ -198,14 +240,6 @@ class Table:
                     f"{self.path} line {line}: a quote is opened and not closed. "
                     "Remove it, or check that the file is not truncated."
                 )
-
-
-def _lines(path: Path, *, quiet: bool) -> Iterator[tuple[int, str]]:
-    """Lines in which names that look alike are alike, without the code fence of a pasted table."""
-    for number, text in numbered_lines(path, quiet=quiet):
-        if not text.isascii():
-            text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
-        yield number, "" if text.startswith("```") else text
 
 
 def _is_comment(cells: list[str]) -> bool:

@@ -1,17 +1,21 @@
 """Species trees: read from Newick, as arrays."""
 
-import io
 import re
+import sys
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..common.errors import InputError
+from ..common.errors import InputError, listing
 from .files import open_text
+from .tables import plain
 
-_QUOTED_LABEL = re.compile(r"""'[^']*'|\[[^]]*\]|"([^"]*)\"""")
+# A comment, or a label in single or in double quotes.
+_QUOTED = re.compile(r"""\[[^]]*\]?|(?<![^(),\s\]])(?:'(?:[^']|'')*+'?|"([^"]*)")""")
 
 
 class Tree(NamedTuple):
@@ -43,36 +47,84 @@ class Tree(NamedTuple):
 
 def is_tree(path: Path) -> bool:
     with open_text(path, quiet=True) as text:
-        return bool(re.match(r"\s*(\[[^]]*\]\s*)*\(", text.read(4096)))
+        return bool(re.match(r"\s*(\[[^]]*\]\s*)*\(|\s*#NEXUS", text.read(4096), re.IGNORECASE))
 
 
 def read_tree(path: Path) -> Tree:
-    """The one tree of a Newick file."""
+    """The one tree of a Newick or NEXUS file."""
     parents, lengths, labels = [], [], []
     waiting = [(_parse(path), -1)]
     while waiting:
         node, parent = waiting.pop()
-        waiting += [(child, len(labels)) for child in reversed(node.clades)]
+        waiting += [(child, len(labels)) for child in reversed(node.child_nodes())]
         parents.append(parent)
-        lengths.append(node.branch_length)
-        labels.append("" if node.clades else node.name or "")
+        lengths.append(node.edge.length)
+        labels.append(((node.taxon or node).label or "") if node.is_leaf() else "")
     if not np.isfinite([length or 0 for length in lengths[1:]]).all():
         raise InputError(f"{path} has a branch whose length is not a finite number.")
     return Tree(np.array(parents, np.int32), np.array(lengths, float), labels)
 
 
+def match_labels(
+    labels: Sequence[str],
+    genomes: Sequence[str],
+    aliases: Mapping[str, Sequence[object]],
+    path: Path | str = "the tree",
+) -> dict[int, int]:
+    """For the position of each genome that has a label, the position of that label.
+
+    A genome is looked for under its own name, then under its `aliases`: spelt the same, else much
+    alike. A label that stands twice is nobody's. If none joins, the error names `path`.
+    """
+    exact, alike = defaultdict(list), defaultdict(list)
+    for place, label in enumerate(labels):
+        if label:
+            exact[label].append(place)
+            alike[plain(label)].append(place)
+    places = {}
+    for number, genome in enumerate(genomes):
+        names = [str(name) for name in (genome, *aliases.get(genome, ())) if name]
+        options = [exact[name] for name in names]
+        options += [alike[plain(name)] for name in names if plain(name)]
+        if unique := [found[0] for found in options if len(found) == 1]:
+            places[number] = unique[0]
+    if not places:
+        raise InputError(
+            f"the names in {path} join nothing: it has {listing(filter(None, labels), 3)}, "
+            f"and the genomes are {listing(genomes, 3)}. Use the genomes' codes, names or taxon "
+            "ids, or give a `tree_tip` column in the genomes table."
+        )
+    return places
+
+
 def _parse(path: Path) -> Any:
-    from Bio.Phylo import NewickIO
+    import dendropy
 
     with open_text(path, quiet=True) as file:
-        text = _QUOTED_LABEL.sub(_in_single_quotes, file.read())
+        text = _QUOTED.sub(_in_single_quotes, file.read())
+    is_nexus = text.lstrip()[:6].upper() == "#NEXUS"
+    # The parser calls itself at each level. Since Python 3.11 that takes no room on the C stack.
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(limit + text.count("(") + text.count("["))
     try:
-        trees = list(NewickIO.parse(io.StringIO(text)))
-    except (NewickIO.NewickError, ValueError) as error:
-        raise InputError(f"{path} is truncated, or is not a Newick tree: {error}") from None
+        trees = dendropy.TreeList.get(
+            data=text,
+            schema="nexus" if is_nexus else "newick",
+            preserve_underscores=True,
+            suppress_leaf_node_taxa=not is_nexus,
+            terminating_semicolon_required=False,
+            extract_comment_metadata=False,
+        )
+    except dendropy.utility.error.DataParseError as error:
+        raise InputError(
+            f"{path} line {error.line_num}, column {error.col_num} is truncated or is not Newick: "
+            f"{str(error.message)[:200].rstrip('.')}. Put names with spaces or any of ,:;=() in single quotes."
+        ) from None
+    finally:
+        sys.setrecursionlimit(limit)
     if len(trees) != 1:
         raise InputError(f"{path} holds {len(trees)} trees. Keep one.")
-    return trees[0].root
+    return trees[0].seed_node
 
 
 def _in_single_quotes(label: re.Match[str]) -> str:

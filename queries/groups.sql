@@ -6,16 +6,30 @@
 -- One row per member. Without a member, the row marks presence; without a genome, only the group.
 create temp table staged_members (line bigint, group_id varchar, genome varchar, member varchar);
 
+-- One row per group whose own file says more of it.
+create temp table staged_names (group_id varchar, name varchar, description varchar, family varchar);
+
+-- The rows of other files, before their ids are matched with the groups'.
+create temp table added_members as from staged_members;
+create temp table added_names (line bigint, group_id varchar, name varchar, description varchar);
+
+-- One row per member whose row has a gene symbol or accessions.
+create temp table staged_details (
+    genome varchar, member varchar, symbol varchar, protein_keys bigint[], file varchar
+);
+
+create temp table staged_tree (node integer, parent integer, length double, label varchar);
+
 -- One row per group and family that claims it, with the number of members behind the claim.
 create temp table staged_families (group_id varchar, family varchar, members bigint);
 
--- One row per member and accession. `leads` marks the first accession of each row of the file.
+-- One row per member and accession. Only the first accession of a file's row has its line.
 create temp table staged_accessions (
-    protein_key bigint, member varchar, genome varchar, leads boolean
+    protein_key bigint, member varchar, genome varchar, line bigint
 );
 
 -- One row per gene that an OrthoXML file declares.
-create temp table staged_genes (gene_id varchar, species varchar, protein varchar);
+create temp table staged_genes (gene_id varchar, species integer, protein varchar);
 
 -- One row per element of an OrthoXML file's families, numbered in the file's order. A gene
 -- reference has a gene_id, and a family's root has no parent.
@@ -48,44 +62,45 @@ select line, group_id, left(member, 5), member
 from (select line, fields[1] as group_id, unnest(fields[2:]) as member from block)
 where right(member, 1) between '0' and '9'
 
--- name: repeated_groups
--- One row per line of a group that has several lines, in a file that gives each group one.
--- Groups whose lines differ are taken out.
+-- name: repeated_rows
+-- One row per line that repeats another, or contradicts it, in a file that has a line per {key}.
+-- Those lines are taken out.
 create temp table repeats as
 with repeated as (
-    select group_id from staged_members group by group_id having min(line) < max(line)
+    select {key} from staged_members group by {key} having min(line) < max(line)
 ),
 contents as (
-    select line, group_id, list_sort(list(distinct (genome, member))) as content
+    select line, {key} as id, list_sort(list(distinct (group_id, genome, member))) as content
     from staged_members
-    semi join repeated using (group_id)
-    group by line, group_id
+    semi join repeated using ({key})
+    group by line, {key}
 )
-select
-    line,
-    group_id,
-    line > min(line) over same_group as is_repeat,
-    count(distinct content) over same_group > 1 as differs
+select line, id, count(distinct content) over same_id > 1 as differs
 from contents
-window same_group as (partition by group_id);
+window same_id as (partition by id)
+qualify differs or line > min(line) over same_id;
 
-delete from staged_members where group_id in (select group_id from repeats where differs);
+delete from staged_members where line in (select line from repeats);
 
 from repeats order by line
+
+-- name: repeated_lines
+-- One row: how many lines of {table} hold nothing that an earlier line does not.
+select (select count(distinct line) from {table}) - count(distinct line)
+from (select min(line) as line from {table} group by {columns})
 
 -- name: species_codes
 -- One row per species of an OrthoXML file whose proteins all have OMA ids of one code.
 select species, min(left(protein, 5))
 from staged_genes
+where species > 0
 group by species
 having bool_and(regexp_full_match(protein, $oma_id)) and count(distinct left(protein, 5)) = 1
 
 -- name: name_genes
 -- Stage one row per declared gene, with the genome of its species.
 insert into genes
-select distinct gene_id, genome, protein
-from staged_genes
-join (select unnest($species::varchar[]) as species, unnest($genomes::varchar[]) as genome) using (species);
+select distinct gene_id, ($genomes::varchar[])[species], protein from staged_genes where species > 0;
 
 -- One row per family of an OrthoXML file. One without an id is named after its first protein.
 create temp table families as
@@ -112,24 +127,113 @@ order by node
 -- name: family_members
 -- Stage each family of an OrthoXML file as a group, with all its genes as members.
 insert into staged_members
-select line, family, genome, protein
-from (select line, root, gene_id from staged_nodes)
+select node, family, genome, protein
+from (select node, root, gene_id from staged_nodes)
 join families using (root)
 join genes using (gene_id);
 
 insert into staged_families select family, family, 1 from families;
 
 -- name: place_members
--- Give each staged member that has no genome the genome of the one gene with its name.
+-- Give each staged member the genome of the one gene with its name.
 update staged_members
 set genome = declared.genome
 from (
     select protein, min(genome) as genome from genes group by protein having count(distinct genome) = 1
 ) declared
-where staged_members.genome is null and staged_members.member = declared.protein;
+where staged_members.member = declared.protein;
 
--- One row per staged member without a genome, which is taken out.
-delete from staged_members where genome is null and member is not null returning line, member
+-- Where genomes share a name, FastOMA's OG_7 or HOG:7 has those genes of the family HOG:7_1, if it
+-- has as many as the family does.
+create temp macro number_in(id) as try_cast(regexp_extract(id, '\d+') as bigint);
+
+update staged_members
+set genome = shared.genome
+from (
+    with unplaced as (
+        select rowid as place, number_in(group_id) as number, member as protein,
+            row_number() over same_name as copy, count(*) over same_name as copies
+        from staged_members
+        where genome is null
+        window same_name as (partition by group_id, member)
+    ),
+    in_families as (
+        select genome, number_in(families.family) as number, protein,
+            row_number() over same_name as copy, count(*) over same_name as copies
+        from staged_nodes
+        join families using (root)
+        join genes using (gene_id)
+        where protein in (select protein from unplaced) and $is_fastomas
+        window same_name as (partition by number, protein)
+    )
+    select place, genome from unplaced join in_families using (number, protein, copy, copies)
+) shared
+where staged_members.rowid = place;
+
+-- One row per line with a member that is still without a genome. Those lines are taken out.
+create temp table unplaced_lines as
+select line, min(member) as member
+from staged_members
+where genome is null and member is not null
+group by line;
+
+delete from staged_members where line in (select line from unplaced_lines);
+
+select line, member, member in (select protein from genes) from unplaced_lines
+
+-- name: match_groups
+-- One row per id in {table}, with the staged group of that id, or else the one group that differs
+-- only in letter case or in the zeros after its letters, as COG1 does from COG0001.
+create or replace temp macro spelling(id) as regexp_replace(upper(id), '([A-Z])0+(\d)', '\1\2');
+
+create or replace temp table matches as
+with ours as materialized (select distinct group_id from staged_members),
+theirs as materialized (select distinct group_id as given from {table}),
+inexact as (from theirs anti join ours on given = group_id)
+select given, group_id from theirs join ours on given = group_id
+union all
+select given, if(count(*) = 1, min(group_id), null)
+from inexact
+left join (from ours anti join theirs on given = group_id) on spelling(given) = spelling(group_id)
+group by given;
+
+-- One row: the lines that are new but match no group, the ids that do, and a few ids of each side.
+create or replace temp table match_counts as
+select
+    (
+        select count(distinct line)
+        from (
+            select min(line) as line, columns(* exclude line)
+            from {table}
+            where group_id in (select given from matches where matches.group_id is null)
+            group by all
+        )
+    ),
+    count(group_id),
+    min(given, 3),
+    (select min(distinct group_id, 3) from staged_members where (select count(group_id) from matches) = 0)
+from matches;
+
+create or replace temp table {table} as
+select added.* replace (matches.group_id as group_id)
+from {table} added
+join matches on given = added.group_id
+where matches.group_id is not null;
+
+from match_counts
+
+-- name: add_members
+insert into staged_members from added_members;
+delete from added_members;
+
+-- One row, if two files without genomes use one name for proteins that have no accession in common.
+select one.member, [one.file, other.file]
+from staged_details one
+join staged_details other on one.member = other.member and one.file < other.file
+where one.genome is null and other.genome is null
+    and least(len(one.protein_keys), len(other.protein_keys)) > 0
+    and not list_has_any(one.protein_keys, other.protein_keys)
+limit 1
 
 -- name: number
 -- Number groups and members in the order of their names, so that the order of rows cannot matter.
@@ -150,7 +254,7 @@ from (
     select distinct group_no, genome_no, member
     from staged_members
     join numbered_groups using (group_id)
-    join numbered_genomes using (genome)
+    left join numbered_genomes using (genome)
     where member is not null
 )
 order by group_no, member_no;
@@ -165,13 +269,41 @@ order by group_no, genome_no;
 
 drop table staged_members;
 
+-- One row per member and row of a file that gave its symbol or accessions.
+create temp view member_details as
+select group_no, member_no, members.genome_no, symbol, protein_keys
+from (from staged_details left join numbered_genomes using (genome)) details
+join numbered_members members
+    on members.member = details.member and members.genome_no is not distinct from details.genome_no;
+
 -- One row per member and name that other files may use: its id, or a FASTA header's first word.
-create temp view member_names as
+create temp view member_aliases as
 select member as name, group_no, member_no, genome_no from numbered_members
 union all
 select split_part(member, ' ', 1), group_no, member_no, genome_no
 from numbered_members
 where contains(member, ' ');
+
+-- name: group_names
+-- One row per group that has a name or a description: its own file's, else that of --names.
+select group_no, coalesce(own.name, added.name), coalesce(own.description, added.description)
+from numbered_groups
+left join (
+    select group_id, min(name) as name, min(description) as description from staged_names group by group_id
+) own using (group_id)
+left join (
+    select group_id, min(name) as name, min(description) as description from added_names group by group_id
+) added using (group_id)
+where coalesce(own.name, added.name, own.description, added.description) is not null
+order by group_no
+
+-- name: member_symbols
+-- One row per member that came with a gene symbol.
+select group_no, member_no, min(symbol)
+from member_details
+where symbol is not null
+group by group_no, member_no
+order by group_no, member_no
 
 -- name: member_cells
 -- One row per group of a slab, counted from its first, and genome that holds a member.
@@ -181,17 +313,32 @@ where group_no between $first and $first + $count - 1
 
 -- name: own_accessions
 -- One row per member whose name holds its accession: P12345, or sp|P12345|NAME as in UniProt's FASTA.
-select distinct regexp_extract(member, $pattern, 1), member, null::varchar, false
+select distinct regexp_extract(member, $pattern, 1), member, null::varchar, null::bigint
 from numbered_members
 where regexp_matches(member, $pattern)
+
+-- name: shared_names
+-- One row per line of accessions that names no genome, though several have a member of its name.
+-- Its accessions are taken out. An id that matches $unique means one protein in any genome.
+create temp table shared_names as
+select name, count(distinct genome_no) as genomes, list(distinct line) as lines
+from member_aliases
+join (select member as name, line from staged_accessions where genome is null and line is not null) using (name)
+where name in (select name from member_aliases group by name having min(genome_no) < max(genome_no))
+    and not regexp_matches(name, $unique)
+group by name;
+
+delete from staged_accessions where genome is null and member in (select name from shared_names);
+
+select unnest(lines) as line, name, genomes from shared_names order by line
 
 -- name: join_accessions
 -- One row per staged name and accession that belongs to a member, and the file rows that gave it.
 create temp table joined_accessions as
-select staged.member as name, genome_no, protein_key, count(*) filter (leads) as file_rows
+select staged.member as name, genome_no, protein_key, count(line) as file_rows
 from staged_accessions staged
 left join numbered_genomes using (genome)
-semi join member_names on member_names.name = staged.member
+semi join member_aliases on member_aliases.name = staged.member
 where staged.genome is null or genome_no is not null
 group by staged.member, genome_no, protein_key;
 
@@ -202,14 +349,24 @@ select count(*), coalesce(sum(file_rows - 1), 0) from joined_accessions where fi
 
 -- name: member_accessions
 -- One row per member and accession.
-select distinct group_no, member_no, member_names.genome_no, protein_key
-from member_names
+select group_no, member_no, member_aliases.genome_no, protein_key
+from member_aliases
 join joined_accessions given using (name)
-where coalesce(given.genome_no = member_names.genome_no, true)
+where coalesce(given.genome_no = member_aliases.genome_no, true)
+union
+select group_no, member_no, genome_no, unnest(protein_keys) from member_details
 order by group_no, member_no, protein_key
 
+-- name: sizes
+-- One row: the groups, the members, the cells that hold a member, and those that hold any kin.
+select
+    (select count(*) from numbered_groups),
+    (select count(*) from numbered_members),
+    (select count(*) from member_presence),
+    (select count(*) from staged_presence)
+
 -- name: accession_share
--- One row: the members of the release being loaded, those with an accession, and those that the
+-- One row: the members of the release being loaded that have an accession, and those that the
 -- nearest annotation release holds, with that release's date.
 with mapped as (
     select group_no, member_no, protein_key
@@ -227,26 +384,27 @@ reachable as (
     where primary_key in (from held)
 )
 select
-    (select count(*) from numbered_members),
     (select count(distinct (group_no, member_no)) from mapped),
     (select count(distinct (group_no, member_no)) from mapped semi join reachable using (protein_key)),
     _nearest_release('goa', $day)
 
 -- name: paired_proteins
 -- One row per distinct protein in a batch of pairs. A label is a name, and on a second line the
--- genome's number where the name of its file tells that.
+-- genome where its file tells that. OMA's ids are in capitals.
 create or replace temp table paired as
-select
-    code,
-    split_part(label, chr(10), 1) as name,
-    try_cast(split_part(label, chr(10), 2) as integer) as genome_no
-from batch;
+select code, if($is_omas, upper(batch.name), batch.name) as name, genome_no
+from (
+    select code, split_part(label, chr(10), 1) as name, split_part(label, chr(10), 2) as genome
+    from batch
+) batch
+left join numbered_genomes using (genome)
+where genome = '' or genome_no is not null;
 
 -- One row per protein in `paired` whose genome is known, and group that it is a member of, if any.
 -- Its genome comes from its file's name, else from the one member or gene with its name, else from
 -- the code that starts an OMA id. `turn` counts a protein's groups from 1.
 with members as materialized (
-    select distinct name, genome_no, group_no from member_names semi join paired using (name)
+    select distinct name, genome_no, group_no from member_aliases semi join paired using (name)
 ),
 declared as (
     select name, if(min(genome_no) = max(genome_no), min(genome_no), null) as genome_no
@@ -277,7 +435,7 @@ where genome_no is not null
 create temp table numbered_genes as
 select gene_id, placed.genome_no, list(group_no) filter (group_no is not null) as groups
 from (select gene_id, protein, genome_no from genes join numbered_genomes using (genome)) placed
-left join member_names on name = protein and member_names.genome_no = placed.genome_no
+left join member_aliases on name = protein and member_aliases.genome_no = placed.genome_no
 group by gene_id, placed.genome_no;
 
 -- One row per group and family that holds one of its members.
@@ -309,14 +467,15 @@ left join numbered_genes using (gene_id)
 order by node
 
 -- name: groups
--- One row per group, with the family that holds most of its members.
-select group_no, group_id, family
+-- One row per group, with the family that its file gives it, or that holds most of its members.
+select group_no, group_id, coalesce(given.family, largest.family)
 from numbered_groups
+left join (select group_id, min(family) as family from staged_names group by group_id) given using (group_id)
 left join (
     select group_id, arg_min(family, (-members, family)) as family
     from staged_families
     group by group_id
-) using (group_id)
+) largest using (group_id)
 order by group_no
 
 -- name: given_terms

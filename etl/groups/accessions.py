@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import Path
 
@@ -21,27 +21,40 @@ from .staging import BadRowError, ShortRowError, batches, joins_no_member, parse
 log = logging.getLogger("phylovault")
 
 ACCESSION = "[OPQ][0-9][A-Z0-9]{3}[0-9]|[A-NR-Z][0-9](?:[A-Z][A-Z0-9]{2}[0-9]){1,2}"
-_IN_A_NAME = rf"(?:^|^UniProt(?:KB)?:|(?:^|[^A-Za-z])(?:sp|tr)\|)({ACCESSION})(?:-\d+)?(?:$|[ |])"
+# On its own, after `UniProt:`, in a FASTA header of UniProt's, or in an id of PhyloProfile's.
+_BEFORE = r"^|^UniProt(?:KB)?:|(?:^|[^A-Za-z])(?:sp|tr)\||@\d+@\w+\|"
+_IN_A_NAME = rf"(?:{_BEFORE})({ACCESSION})(?:-\d+)?(?:$|[ |])"
+# Ids of sequences in RefSeq, GenBank and UniProt, which mean one protein in any genome.
+_SEQUENCE_ID = rf"^[A-Z]P_\d{{6}}|^[A-Z]{{3}}\d{{5,7}}\.\d|{_IN_A_NAME}"
 _ENTRY_NAME = "_"
+UNIPROT_NAMES = (
+    *("accession", "accessions", "uniprot", "uniprot id", "uniprot ac", "uniprot accession"),
+    *("uniprotkb", "uniprotkb ac", "entry", "acc"),
+)
 _COLUMNS = {
-    "accession": (
-        *("accession", "accessions", "uniprot", "uniprot id", "uniprot ac", "uniprot accession"),
-        *("uniprotkb", "uniprotkb ac", "entry", "acc", "to"),
-    ),
+    "accession": (*UNIPROT_NAMES, "to"),
     "member": (*MEMBER_NAMES, "oma id", "from", "query", "id", "name"),
     "genome": GENOME_NAMES,
 }
 
 
-def store_accessions(load: Load, path: Path | None) -> None:
+def store_accessions(
+    load: Load, path: Path | None, find_genome: Callable[[str], str | None]
+) -> None:
     """Store the accessions in members' own names, and those of a table."""
     _stage(load, load.session.arrow("groups/own_accessions", pattern=_IN_A_NAME))
     kept_before = load.kept
     if path:
         table = Table(path)
         is_omas = load.origin == "OMA" and re.fullmatch(OMA_ID, table.top[0].cells[0].upper())
-        for rows in _oma_mapping(load, path) if is_omas else _table_rows(load, table):
+        for rows in _oma_mapping(load, path) if is_omas else _table_rows(load, table, find_genome):
             _stage(load, rows)
+        for line, member, count in (
+            [] if is_omas else load.session.rows("groups/shared_names", unique=_SEQUENCE_ID)
+        ):
+            load.kept -= 1
+            reason = f"{count} genomes have a member {member}, so a `genome` column is needed"
+            load.reject(path, line, reason, member)
     staged = load.kept - kept_before
     joined, repeats = load.session.rows("groups/join_accessions")[0]
     if staged and not joined:
@@ -52,14 +65,14 @@ def store_accessions(load: Load, path: Path | None) -> None:
     load.set_rows("member_accessions", sql_text("groups/member_accessions"))
 
 
-def tell_share(load: Load) -> None:
-    members, mapped, held, release = load.session.rows("groups/accession_share", day=load.date)[0]
+def tell_share(load: Load, members: int) -> None:
     if not members:
         return
+    mapped, held, release = load.session.rows("groups/accession_share", day=load.date)[0]
     message = f"{mapped:,} of {members:,} members ({mapped / members:.1%}) have an accession"
     if not mapped:
         log.warning(
-            "%s, so annotations cannot reach them. Give --accessions, or group terms.", message
+            "%s. To label them, use `load annotations`, --accessions or group terms.", message
         )
     else:
         holds = f"; GOA {release} holds {held:,} ({held / members:.1%})" if release else ""
@@ -67,7 +80,7 @@ def tell_share(load: Load) -> None:
 
 
 def _stage(load: Load, rows: pa.Table) -> None:
-    """Rows of accession, member, genome, and whether the accession is its row's first."""
+    """Rows of accession, member, genome, and the line of each row's first accession."""
     keys = protein_keys(load.session, rows.column(0))
     stage(load, "staged_accessions", rows.set_column(0, "protein_key", [keys]))
 
@@ -78,30 +91,45 @@ def _oma_mapping(load: Load, path: Path) -> Iterator[pa.Table]:
         if block.is_unfinished and not re.search(rf"\s({ACCESSION}|\w+_\w+)(-\d+)?$", last):
             raise truncated(path)
         pattern = rf"^{OMA_ID}\s+([A-Z0-9]+(-\d+)?|\S+_\S+)$"
-        good = block.matching(load, pattern, "expected an OMA id and a UniProt accession").texts
-        fields = pc.ascii_split_whitespace(good.filter(pc.invert(pc.match_substring(good, "_"))))
-        load.filtered += len(good) - len(fields)  # Entry names, such as IMDH_BACSU.
+        good = block.matching(load, pattern, "expected an OMA id and a UniProt accession")
+        is_accession = pc.invert(pc.match_substring(good.texts, "_"))  # Not IMDH_BACSU.
+        fields = pc.ascii_split_whitespace(good.texts.filter(is_accession))
+        load.filtered += len(good.lines) - len(fields)
         load.kept += len(fields)
         # Isoforms keep their suffix: OMA matches by exact sequence, so it means that very isoform.
         columns = [pc.list_element(fields, 1), pc.list_element(fields, 0), pa.nulls(len(fields))]
-        yield pa.table([*columns, pa.repeat(True, len(fields))], list("0123"))
+        yield pa.table([*columns, pa.array(good.lines).filter(is_accession)], list("0123"))
 
 
-def _table_rows(load: Load, table: Table) -> Iterator[pa.Table]:
+def _table_rows(
+    load: Load, table: Table, find_genome: Callable[[str], str | None]
+) -> Iterator[pa.Table]:
     header = table.header(_COLUMNS, "member", "accession") or _without_header(table)
     header = _in_order(table, header)
 
-    def parse(row: Row) -> list[tuple[str, str, str | None, bool]] | None:
+    def parse(row: Row) -> list[tuple[str, str, str | None, int | None]] | None:
         cell, member, genome = (header.cell(row, name) for name in _COLUMNS)
-        proteins = set(map(_protein, [] if is_missing(cell) else re.findall(r"[^\s,;]+", cell)))
+        proteins = _words_as_proteins(cell)
         if "" in proteins or (len(row.cells) == 1 and table.breaks_off_in(row)):
             raise ShortRowError(f"{cell[:40]!r} is not a UniProt accession, nor a DB:id")
         if not member:
             raise BadRowError("the member is missing")
         found = enumerate(sorted(proteins - {_ENTRY_NAME}))
-        return [(protein, member, genome or None, not at) for at, protein in found] or None
+        genome = (find_genome(genome) or genome) if genome else None
+        return [
+            (protein, member, genome, None if at else row.line) for at, protein in found
+        ] or None
 
     return batches(chain.from_iterable(parsed_rows(load, table, table.rows(header.row), parse)))
+
+
+def proteins_in(cell: str) -> list[str]:
+    """The accessions in a cell, as the warehouse names them. Other words are passed over."""
+    return sorted(_words_as_proteins(cell) - {"", _ENTRY_NAME})
+
+
+def _words_as_proteins(cell: str) -> set[str]:
+    return set() if is_missing(cell) else set(map(_protein, re.findall(r"[^\s,;]+", cell)))
 
 
 def _protein(word: str) -> str:

@@ -26,13 +26,29 @@ def load_groups(
     pairs: AnyPath | Iterable[AnyPath] = (),
     paralogs: AnyPath | Iterable[AnyPath] = (),
     orthoxml: AnyPath | None = None,
+    members: AnyPath | Iterable[AnyPath] = (),
+    names: AnyPath | None = None,
+    tree: AnyPath | None = None,
+    genomes_in_rows: bool | None = None,
     replace: bool = False,
     skip_bad_rows: bool = False,
 ) -> Loaded:
-    """Load a release of groups from a table or from OrthoXML.
+    """Load a release of groups from a table, a tool's output or OrthoXML.
 
-    `genomes` and `accessions` are tables that describe the genomes and the members. `pairs` of
-    orthologs, `paralogs` (files, or folders of them) and the HOGs in `orthoxml` widen the profiles.
+    Args:
+        path: The file of groups. Its format is told from its content.
+        date: The release's date.
+        genomes: A table of the genomes' taxa, names, dates and tips.
+        accessions: A table of members and their UniProt accessions.
+        pairs: Files, or folders, of pairs of orthologs. They widen the profiles.
+        paralogs: The same, of paralogs.
+        orthoxml: The HOGs that go with a table. They widen the profiles too.
+        members: Tables of group and member, for a table of profiles that names none.
+        names: A table of the groups' names and descriptions.
+        tree: A species tree in Newick.
+        genomes_in_rows: Whether a table has a row per genome. By default its names tell.
+        replace: Replace other content that is loaded for that date.
+        skip_bad_rows: Load even if over 0.1% of the rows are malformed.
     """
     if Path(path).is_dir():
         raise InputError(f"{path} is a folder. Name its file of groups, or use `load oma`.")
@@ -43,18 +59,26 @@ def load_groups(
         orthologs=_pair_files(pairs),
         paralogs=_pair_files(paralogs),
         orthoxml=existing_file(orthoxml) if orthoxml else None,
+        members=[existing_file(each) for each in _several(members)],
+        names=existing_file(names) if names else None,
+        tree=existing_file(tree) if tree else None,
+        genomes_in_rows=genomes_in_rows,
     )
     release = recognise(given)
     return release.load(warehouse, release_day(date), replace=replace, skip_bad_rows=skip_bad_rows)
 
 
+def _several(paths: AnyPath | Iterable[AnyPath]) -> list[AnyPath]:
+    return [paths] if isinstance(paths, str | PathLike) else list(paths)
+
+
 def _pair_files(paths: AnyPath | Iterable[AnyPath]) -> list[Path]:
     files = []
-    for path in [paths] if isinstance(paths, str | PathLike) else paths:
+    for path in _several(paths):
         folder = Path(path).expanduser()
         if not folder.is_dir():
             files.append(existing_file(path))
-        elif inside := [file for file in sorted(folder.glob("[!.]*")) if file.is_file()]:
+        elif inside := [file for file in sorted(folder.rglob("[!.]*")) if file.is_file()]:
             files += inside
         else:
             raise InputError(f"{folder} holds no files of pairs.")
@@ -63,20 +87,26 @@ def _pair_files(paths: AnyPath | Iterable[AnyPath]) -> list[Path]:
 
 def load_oma(
     warehouse: Warehouse,
-    folder: AnyPath | list[Path],
+    folder: AnyPath | Iterable[AnyPath],
     *,
     date: Day,
     replace: bool = False,
     skip_bad_rows: bool = False,
 ) -> Loaded:
-    """Load the groups, species, accessions, pairs and HOGs of a folder, or of a list of files.
+    """Load OMA's groups, with the species, accessions, pairs, HOGs, names and tree beside them.
 
-    `date` may be OMA's name of the release: `Dec2012` is the last day of that month.
+    Args:
+        folder: The folder of a release or of OMA standalone, or a release's files.
+        date: A date, or OMA's name of the release: `Dec2012` is the last day of that month.
+        replace: Replace other content that is loaded for that date.
+        skip_bad_rows: Load even if over 0.1% of the rows are malformed.
     """
-    if isinstance(folder, list):
-        release = _published(folder)
+    if not isinstance(folder, str | PathLike):
+        release = _published([existing_file(file) for file in folder], [], "the list of files")
     elif (path := Path(folder).expanduser()).is_dir():
-        release = _standalone(path) or _standalone(path / "Output") or _published(path)
+        release = _standalone(path) or _standalone(path / "Output")
+        paralogs = _folder_of_pairs(path / "PairwiseParalogs")
+        release = release or _published(list(path.iterdir()), paralogs, path)
     elif path.exists():
         raise InputError(f"{path} is not a folder. Give its folder, or use `load groups`.")
     else:
@@ -88,52 +118,54 @@ def _standalone(folder: Path) -> Release | None:
     groups = find_file(folder, "OrthologousGroups.txt") if folder.is_dir() else None
     if not groups:
         return None
+    files = list(folder.iterdir())
     given = Release(
         groups=groups,
-        genomes=_find(folder, "species"),
-        accessions=_find(folder, "uniprot"),
+        genomes=_find(files, "species"),
+        accessions=_find(files, "uniprot"),
         orthologs=_folder_of_pairs(folder / "PairwiseOrthologs"),
         paralogs=_folder_of_pairs(folder / "PairwiseParalogs"),
         orthoxml=find_file(folder, "HierarchicalGroups.orthoxml"),
     )
-    return recognise(given)
+    return recognise(given.with_optional(tree=find_file(folder, "EstimatedSpeciesTree.nwk")))
 
 
-def _published(folder: Path | list[Path]) -> Release:
-    groups, pairs, paralogs = (_find(folder, kind) for kind in ("groups", "pairs", "paralogs"))
-    beside = [] if isinstance(folder, list) else _folder_of_pairs(folder / "PairwiseParalogs")
+def _published(files: list[Path], other_paralogs: list[Path], place: object) -> Release:
+    groups, pairs, paralogs = (_find(files, kind) for kind in ("groups", "pairs", "paralogs"))
     release = Release(
         "OMA",
         groups,
         partial(read_oma_groups, groups) if groups else None,
-        genomes=_find(folder, "species"),
-        accessions=_find(folder, "uniprot"),
+        genomes=_find(files, "species"),
+        accessions=_find(files, "uniprot"),
         orthologs=[pairs] if pairs else [],
-        paralogs=[paralogs] if paralogs else beside,
-        orthoxml=_find(folder, "hogs", r"orthoxml(\.xml)?"),
+        paralogs=[paralogs] if paralogs else other_paralogs,
+        orthoxml=_find(files, "hogs", r"orthoxml(\.xml)?"),
     )
     if not release.files or not (groups or release.orthoxml or release.files == [release.genomes]):
         raise InputError(
-            f"{folder} has no oma-groups.txt.gz, nor the OrthologousGroups.txt of OMA standalone. "
+            f"{place} has no oma-groups.txt.gz, nor the OrthologousGroups.txt of OMA standalone. "
             "Check the folder. For the output of other tools, use `load groups`."
         )
-    return release
+    names = _find(files, "group-descriptions") if groups else None
+    return release.with_optional(names=names, tree=_find(files, "speciestree", "nwk"))
 
 
 def _folder_of_pairs(folder: Path) -> list[Path]:
     return _pair_files(folder) if folder.is_dir() and any(folder.glob("[!.]*")) else []
 
 
-def _find(folder: Path | list[Path], kind: str, ending: str = "txt|tsv") -> Path | None:
+def _find(files: list[Path], kind: str, ending: str = "txt|tsv") -> Path | None:
     """`oma-KIND.txt`, or else the one file named much like it, compressed or not."""
-    if isinstance(folder, Path) and (exact := find_file(folder, f"oma-{kind}.txt")):
-        return exact
-    name = re.compile(rf"(oma-{kind}[-_.].*|oma-{kind}|{kind})\.({ending})(\.(gz|bz2|xz))?")
-    files = folder if isinstance(folder, list) else folder.iterdir()
-    found = sorted(file for file in files if name.fullmatch(file.name.lower()))
-    if len({re.sub(r"\.(gz|bz2|xz)$", "", file.name) for file in found}) > 1:
-        names = listing(file.name for file in found)
-        raise InputError(
-            f"{folder} has several files of {kind}: {names}. Keep one release a folder."
-        )
-    return found[0] if found else None
+    for name in rf"oma-{kind}\.txt", rf"(oma-{kind}[-_.].*|oma-{kind}|{kind})\.({ending})":
+        fits = {
+            file: re.fullmatch(rf"({name})(\.(gz|bz2|xz))?", file.name.lower()) for file in files
+        }
+        found = sorted(file for file in files if fits[file])
+        if len({fit[1] for fit in fits.values() if fit}) > 1:
+            raise InputError(
+                f"there are several files of {kind}: {listing(found)}. Keep one release."
+            )
+        if found:
+            return found[0]
+    return None

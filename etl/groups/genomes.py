@@ -1,18 +1,25 @@
 """The genomes of a release, and the tables that describe them: OMA's species file or a user's."""
 
+import logging
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+import pyarrow as pa
+
 from ...common.dates import parse_day
 from ...common.errors import InputError, listing
 from ...warehouse.ingest.loading import Load
 from ..tables import GENOME_NAMES, Header, Row, Table, is_missing, plain
-from .staging import BadRowError, check_width, parsed_rows
+from ..trees import match_labels, read_tree
+from .staging import BadRowError, check_width, parsed_rows, stage
+
+log = logging.getLogger("phylovault")
 
 COLUMNS = {
     "genome": (*GENOME_NAMES, "id", "name"),
@@ -74,17 +81,29 @@ def find_header(table: Table) -> Header | None:
     return header if header and len(header.columns) > 1 else None
 
 
+def plain_names(path: Path) -> set[str]:
+    """The codes of a table's genomes, without letter case, punctuation and a file's ending."""
+    table = Table(path)
+    header = find_header(table) or _without_header(table)
+    return {_spelling(header.cell(row, "genome")) for row in table.rows(header.row, quiet=True)}
+
+
 def _without_header(table: Table) -> Header:
-    """OMA's two layouts, the first of which starts as a plain table of genome, taxon and name."""
+    """OMA's two layouts, the first of which starts as a plain table would, and COG's."""
     table.refuse_sideways(COLUMNS)
     first = table.top[0]
-    if not _TAXON.fullmatch(first.cell(1)):
+    is_taxon = [bool(_TAXON.fullmatch(first.cell(at))) for at in range(3)]
+    if not any(is_taxon[1:]):
         raise InputError(
             f"{table.path} line {first.line}: expected a header with `genome` and any of "
             f"`taxon_id`, `name`, `first_released` and `tree_tip`, found {listing(first.filled)}."
         )
-    is_wide = len(first.cells) >= 7 and _TAXON.fullmatch(first.cells[2])
-    columns = {"taxon": 2, "name": 4} if is_wide else {"taxon": 1, "name": 2}
+    if not is_taxon[1]:
+        columns = {"taxon": 2, "name": 1}
+    elif len(first.cells) >= 7 and is_taxon[2]:
+        columns = {"taxon": 2, "name": 4}
+    else:
+        columns = {"taxon": 1, "name": 2}
     width = max(len(row.cells) for row in table.top)
     return Header(Row(0, [""] * width), {"genome": 0, **columns})
 
@@ -126,11 +145,28 @@ def taxon_id(text: str) -> int | None:
     return None if number in (0, -1) or number < -(2**31) else number
 
 
+def named_genome(code: str, origin: str) -> Genome:
+    """PhyloProfile and eggNOG name a genome by its taxon."""
+    found = re.fullmatch(r"(\d{1,9})" if origin == "eggNOG" else r"(?i)ncbi(\d{1,9})", code)
+    return Genome(int(found[1]) if found else None)
+
+
+def genome_finder(genomes: dict[str, Genome]) -> Callable[[str], str | None]:
+    """Finds a genome by its code, else by the one code, name or taxon that is spelt much alike."""
+    alike = defaultdict(set)
+    for code, genome in genomes.items():
+        for spelling in filter(None, (code, genome.name, genome.taxon)):
+            alike[_spelling(str(spelling))].add(code)
+    unique = {spelling: min(codes) for spelling, codes in alike.items() if len(codes) == 1}
+    return lambda name: name if name in genomes else unique.get(_spelling(name))
+
+
 def described(
     load: Load, named: dict[str, Genome], path: Path, table: dict[str, Genome]
 ) -> dict[str, Genome]:
     """The genomes that the groups name and those of a table, whose facts come first."""
-    codes = _codes_in_table(named, table)
+    find = genome_finder({code: table[code] for code in table.keys() - named.keys()})
+    codes = {name: code for name in named if (code := name if name in table else find(name))}
     if named and not codes:
         raise InputError(
             f"the genomes in {path} join nothing: it has {listing(sorted(table), 3)}, and the "
@@ -149,17 +185,24 @@ def described(
     return genomes
 
 
-def _codes_in_table(names: Iterable[str], table: dict[str, Genome]) -> dict[str, str]:
-    """Each name's row: by its exact code, else by the one code or name that is spelt much alike."""
-    codes = {name: name for name in names if name in table}
-    alike = defaultdict(set)
-    for code in table.keys() - codes:
-        for spelling in filter(None, (code, table[code].name)):
-            alike[_spelling(spelling)].add(code)
-    for name in set(names) - codes.keys():
-        if len(found := alike[_spelling(name)]) == 1:
-            codes[name] = min(found)
-    return codes
+def placed_on_tree(load: Load, genomes: dict[str, Genome], path: Path) -> dict[str, Genome]:
+    """Stage a species tree, and give each genome on it the exact label of its tip."""
+    tree, codes = read_tree(path), sorted(genomes)
+    aliases = {code: (each.tree_tip, each.name, each.taxon) for code, each in genomes.items()}
+    tips = match_labels(tree.labels, codes, aliases, path)
+    nodes = {
+        "node": np.arange(len(tree.parents)),
+        "parent": pa.array(tree.parents, mask=tree.parents < 0),
+        "length": pa.array(tree.lengths, from_pandas=True),
+        "label": [label or None for label in tree.labels],
+    }
+    stage(load, "staged_tree", pa.table(nodes))
+    placed = {codes[at]: tree.labels[node] for at, node in tips.items()}
+    log.info(
+        "%s of %s genomes are on %s tips of %s",
+        *(f"{len(placed):,}", f"{len(codes):,}", f"{len(set(placed.values())):,}", path.name),
+    )
+    return genomes | {code: genomes[code]._replace(tree_tip=tip) for code, tip in placed.items()}
 
 
 def _spelling(name: str) -> str:

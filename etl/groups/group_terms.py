@@ -25,8 +25,8 @@ _GO_ID = re.compile(r"(?<![a-z])GO[:_](\d+\w*)", re.IGNORECASE)
 # Pfam:PF00001 7tm_1 > GO:G protein-coupled receptor activity ; GO:0004930
 _MAPPING = re.compile(r"\s*(?:[^\s:]+:)?(\S+)\s[^\t]*?> GO:[^\t]*;\s*(GO:\w+)\s*")
 
-# A row's group, and the numbers of its terms.
-Given = tuple[str, list[int]]
+# A row's line, its group, and the numbers of its terms.
+Given = tuple[int, str, list[int]]
 
 
 def load_group_terms(
@@ -44,7 +44,9 @@ def load_group_terms(
     def fill(load: Load) -> None:
         load.simulated = says_simulated(file)
         rows = _mapping_rows(load, file) if _is_mapping(file) else _table_rows(load, Table(file))
-        load.db.execute("create temp table staged_terms (group_id varchar, terms integer[])")
+        load.db.execute(
+            "create temp table staged_terms (line bigint, group_id varchar, terms integer[])"
+        )
         stage_rows(load, "staged_terms", rows)
         count_repeats(load, "staged_terms", "group_id, terms")
         load.check_rows([file], skip_bad_rows)
@@ -77,7 +79,7 @@ def _is_mapping(file: Path) -> bool:
 def _mapping_rows(load: Load, file: Path) -> Iterator[Given]:
     def parse(row: Row) -> Given:
         if (found := _MAPPING.fullmatch(row.cells[0][:2000])) and (terms := _terms(found[2])):
-            return found[1], terms
+            return row.line, found[1], terms
         raise ShortRowError("expected `DB:id name > GO:name ; GO:id`")
 
     lines = (Row(line, [text]) for line, text in numbered_lines(file) if text.strip())
@@ -100,7 +102,7 @@ def _table_rows(load: Load, table: Table) -> Iterator[Given]:
             raise error(f"expected GO ids such as GO:0006412, found {text[:40]!r}")
         if not group:
             raise BadRowError("the group is missing")
-        return group, terms
+        return row.line, group, terms
 
     return parsed_rows(load, table, rows, parse)
 

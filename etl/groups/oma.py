@@ -13,7 +13,7 @@ from ...common.errors import InputError
 from ...warehouse.ingest.loading import Load
 from ..files import open_bytes
 from .blocks import AS_OMA_WRITES, line_blocks, pc
-from .staging import count_repeated_groups, no_rows
+from .staging import count_repeated_rows, no_rows
 
 OMA_ID = "[A-Z0-9]{5}[0-9]{5,}"
 GROUP_ROW = rf"^[A-Z]*\d+(\s+[A-Za-z/-]+)?(\s+{OMA_ID})+$"
@@ -40,7 +40,7 @@ def read_oma_groups(path: Path, load: Load) -> None:
     if not rows:
         raise no_rows(path)
     _check_count(load, path, rows)
-    count_repeated_groups(load, path)
+    count_repeated_rows(load, path, "group")
 
 
 def _check_count(load: Load, path: Path, rows: int) -> None:

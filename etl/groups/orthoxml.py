@@ -1,5 +1,6 @@
 """Stream an OrthoXML file into staging tables: its genes, and the nesting of its families."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import groupby
 from operator import itemgetter
@@ -8,7 +9,7 @@ from typing import Any
 
 from lxml import etree  # pyright: ignore[reportAttributeAccessIssue]
 
-from ...common.errors import InputError
+from ...common.errors import InputError, listing
 from ...warehouse.ingest.loading import Load
 from ..files import open_bytes
 from .genomes import Genome, taxon_id
@@ -38,13 +39,13 @@ def origin_of(path: Path) -> str:
 def read_orthoxml(load: Load, path: Path, known: Collection[str]) -> dict[str, Genome]:
     """Stage the file, count its gene references as kept, and give its genomes."""
     _root(path)
-    taxa: dict[str, int | None] = {}
-    for table, rows in groupby(_elements(path, taxa), itemgetter(0)):
+    species: list[Genome] = []
+    for table, rows in groupby(_elements(path, species), itemgetter(0)):
         stage_rows(load, table, (row for _, row in rows))
     [(references,)] = load.db.sql("select count(gene_id) from staged_nodes").fetchall()
     if not references:
         raise InputError(f"{path} has no groups of genes. Nothing was loaded.")
-    genomes = _name_genomes(load, taxa, known)
+    genomes = _name_genomes(load, path, species, known)
     for kind, name in load.session.rows("groups/ambiguous_ids"):
         raise InputError(f"{path} gives the id {name!r} to two {kind}. Nothing was loaded.")
     undeclared = load.session.rows("groups/undeclared_genes")
@@ -88,9 +89,8 @@ def _root(path: Path) -> Any:
     return root
 
 
-def _elements(path: Path, taxa: dict[str, int | None]) -> Iterator[tuple[str, tuple[Any, ...]]]:
-    """Each gene and each node of a family, with its staging table. Adds the species to `taxa`."""
-    species = None
+def _elements(path: Path, species: list[Genome]) -> Iterator[tuple[str, tuple[Any, ...]]]:
+    """Each gene and each node of a family, with its staging table. Also fills `species`."""
     open_nodes: list[int] = []
     count = 0
     for event, element in _events(path, _TAGS, quiet=False):
@@ -101,12 +101,11 @@ def _elements(path: Path, taxa: dict[str, int | None]) -> Iterator[tuple[str, tu
             if not open_nodes:
                 _free(element)
         elif tag == "species":
-            species = _required(path, element, "name")
-            taxa[species] = _taxon(path, element)
+            species.append(Genome(_taxon(path, element), _required(path, element, "name")))
         elif tag == "gene":
             gene = _required(path, element, "id")
             name = element.get("protId") or element.get("geneId") or element.get("transcriptId")
-            yield "staged_genes", (gene, species, name or gene)
+            yield "staged_genes", (gene, len(species), name or gene)
         elif open_nodes or tag != "geneRef":
             parent, root = (open_nodes[-1], open_nodes[0]) if open_nodes else (None, count)
             gene = element.get("id", "") if tag == "geneRef" else None
@@ -143,12 +142,27 @@ def _taxon(path: Path, species: Any) -> int | None:
 
 
 def _name_genomes(
-    load: Load, taxa: dict[str, int | None], known: Collection[str]
+    load: Load, path: Path, species: list[Genome], known: Collection[str]
 ) -> dict[str, Genome]:
-    """A species goes by its name, or by its OMA code where the release's genomes do."""
-    names = {species: species for species in taxa}
-    for species, code in load.session.rows("groups/species_codes", oma_id=OMA_ID):
-        if species not in known and (load.origin == "OMA" or code in known):
-            names[species] = code
-    load.session.run("groups/name_genes", species=list(names), genomes=list(names.values()))
-    return {names[species]: Genome(taxon, species) for species, taxon in taxa.items()}
+    """A species goes by its name, or by its OMA code where the release's genomes do.
+
+    Those of one name also go by their taxon.
+    """
+    names = [each.name or "" for each in species]
+    for number, code in load.session.rows("groups/species_codes", oma_id=OMA_ID):
+        if names[number - 1] not in known and (load.origin == "OMA" or code in known):
+            names[number - 1] = code
+    counts = Counter(names)
+    genomes = {}
+    for name, genome in zip(names, species, strict=True):
+        code = f"{name} ({genome.taxon})" if counts[name] > 1 and genome.taxon else name
+        if code in genomes:
+            raise InputError(
+                f"{path} has several species named {name!r}, and no taxon ids that tell them "
+                "apart. Nothing was loaded. Rename them, or join them into one element."
+            )
+        genomes[code] = genome
+    if shared := [name for name in counts if counts[name] > 1]:
+        load.notice("genomes", f"species that share a name got their taxon too: {listing(shared)}")
+    load.session.run("groups/name_genes", genomes=list(genomes))
+    return genomes

@@ -1,7 +1,8 @@
 """Stream pairs of orthologs or paralogs down to the presence of groups in genomes."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -10,23 +11,28 @@ import pyarrow as pa
 from ...common.errors import InputError, listing
 from ...common.progress import progress
 from ...warehouse.ingest.loading import Load
-from ..files import truncated
-from ..tables import Table
+from ..files import open_text, truncated
+from ..tables import Row, Table, is_named
 from .blocks import Block, line_blocks, pc
 from .oma import OMA_ID
 from .presence import Kinship, Presence
-from .staging import joins_no_member
+from .staging import ROWS_A_BATCH, ShortRowError, joins_no_member, parsed_rows
 
 # Each join scans all members, so it pays to collect many pairs for it.
 PAIRS_A_JOIN = 2_000_000
 
+# `leads` marks the first pair of each row of a file.
+_COLUMNS = ["one", "other", "leads"]
+
+FindGenome = Callable[[str], str | None]
+
 
 def read_pairs(
-    load: Load, files: Sequence[Path], kinship: Kinship, presence: Presence, genomes: dict[str, int]
+    load: Load, files: Sequence[Path], kinship: Kinship, presence: Presence, find: FindGenome
 ) -> None:
     """A pair is kept if it links a member to a known genome. Repeats are not looked for."""
     kept_before, waiting, count = load.kept, [], 0
-    for pairs in _pairs(load, files, genomes):
+    for pairs in _pairs(load, files, find):
         waiting.append(pairs)
         count += len(pairs)
         if count >= PAIRS_A_JOIN:
@@ -44,7 +50,9 @@ def _join(load: Load, pairs: pa.Table, kinship: Kinship, presence: Presence) -> 
     codes = np.concatenate([chunk.indices.to_numpy() for chunk in encoded.chunks]).reshape(2, -1)
     names = encoded.chunks[-1].dictionary
     load.session.offer(batch=pa.table({"code": np.arange(len(names)), "label": names}))
-    found = load.session.arrow("groups/paired_proteins", oma_id=OMA_ID)
+    found = load.session.arrow(
+        "groups/paired_proteins", oma_id=OMA_ID, is_omas=load.origin == "OMA"
+    )
     code, genome, group, turn = (column.to_numpy() for column in found.columns)
 
     genome_of = np.full(len(names), -1, np.int32)
@@ -58,32 +66,80 @@ def _join(load: Load, pairs: pa.Table, kinship: Kinship, presence: Presence) -> 
         links = (groups >= 0) & (partners >= 0)
         presence.mark(kinship, groups[links], partners[links])
         is_kept |= links.any(axis=0)
+    is_kept = np.logical_or.reduceat(is_kept, np.flatnonzero(pairs["leads"]))
     load.kept += int(is_kept.sum())
     load.filtered += int((~is_kept).sum())
 
 
-def _pairs(load: Load, files: Sequence[Path], genomes: dict[str, int]) -> Iterator[pa.Table]:
+def _pairs(load: Load, files: Sequence[Path], find: FindGenome) -> Iterator[pa.Table]:
     with progress("Reading pairs", len(files)) as advance:
         for path in files:
             if not path.stat().st_size:
                 raise InputError(f"{path} is empty. Nothing was loaded.")
-            layout = None
-            for block in line_blocks(path, quiet=len(files) > 1):
-                layout = layout or _Layout(block, genomes)
-                yield layout.pairs(load, block)
+            yield from _orthofinder_pairs(load, path, find) or _plain_pairs(
+                load, path, find, len(files) > 1
+            )
             advance(1)
+
+
+def _plain_pairs(load: Load, path: Path, find: FindGenome, quiet: bool) -> Iterator[pa.Table]:
+    layout = None
+    for block in line_blocks(path, quiet=quiet):
+        layout = layout or _Layout(block, find)
+        yield layout.pairs(load, block)
+
+
+def _orthofinder_pairs(load: Load, path: Path, find: FindGenome) -> Iterator[pa.Table] | None:
+    """OrthoFinder's rows hold two lists of genes, each an ortholog of all in the other list.
+
+    The header names both genomes, or else the first, with the second in a column `Species`.
+    """
+    with open_text(path, quiet=True) as text:
+        if not re.search(r'(?im)^"?orthogroup"?[\t,;]', text.read(2048)):
+            return None
+    table = Table(path)
+    header = next(
+        (row for row in table.top if is_named(row.cells[0], ["Orthogroup"])), table.top[0]
+    )
+    one = 2 if is_named(header.cell(1), ["Species"]) else 1
+    if len(header.filled) != one + 2:
+        raise InputError(f"{path} is no table of orthologs. Give those in the folder Orthologues.")
+
+    def parse(row: Row) -> list[tuple[str, str, bool]]:
+        genomes = header.cells[one], (row if one == 2 else header).cell(3 - one)
+        ones, others = (
+            [
+                f"{gene.strip()}\n{find(genome) or genome}"
+                for gene in row.cell(at).split(",")
+                if gene
+            ]
+            for at, genome in enumerate(genomes, one)
+        )
+        if not (ones and others):
+            raise ShortRowError("expected a group and two lists of genes")
+        # Any one partner marks the genome, so the other pairs would add nothing.
+        pairs = [(gene, others[0]) for gene in ones] + [(ones[0], gene) for gene in others[1:]]
+        load.kept -= 1  # The join will tell.
+        return [(*pair, not at) for at, pair in enumerate(pairs)]
+
+    def tables() -> Iterator[pa.Table]:
+        rows = parsed_rows(load, table, table.rows(header, quiet=True), parse)
+        while pairs := list(chain.from_iterable(islice(rows, ROWS_A_BATCH))):
+            yield pa.table(list(zip(*pairs, strict=True)), _COLUMNS)
+
+    return tables() if table.top[-1].line > header.line else iter(())
 
 
 class _Layout:
     """Two ids open a row. OMA standalone puts two numbers first, and genomes in the file's name."""
 
-    def __init__(self, block: Block, genomes: dict[str, int]) -> None:
+    def __init__(self, block: Block, find: FindGenome) -> None:
         sample = block.texts[
             min((len(block.lines) - 1) // 2, 10)
         ].as_py()  # Neither header nor last.
         self.separator = "\t" if "\t" in sample else Table(block.path).separator
         self.first = 2 if re.match(r"\d+\t\d+\t[^\t]+\t[^\t]+", sample) else 0
-        self.genomes = _genomes_in_name(block.path, genomes) if self.first else None
+        self.genomes = _genomes_in_name(block.path, find) if self.first else None
         mark = re.escape(self.separator)
         self.pattern = rf"^(\d+\t){{{self.first}}}[^{mark}]+{mark}[^{mark}]"
         self.width = sample.count(self.separator) + 1
@@ -97,17 +153,15 @@ class _Layout:
         ids = [pc.ascii_trim(pc.list_element(fields, self.first + at), ' "') for at in (0, 1)]
         if self.genomes:
             labelled = zip(ids, self.genomes, strict=True)
-            ids = [
-                pc.binary_join_element_wise(each, str(genome), "\n") for each, genome in labelled
-            ]
-        return pa.table(ids, ["one", "other"])
+            ids = [pc.binary_join_element_wise(each, genome, "\n") for each, genome in labelled]
+        return pa.table([*ids, pa.repeat(True, len(fields))], _COLUMNS)
 
 
-def _genomes_in_name(path: Path, genomes: dict[str, int]) -> tuple[int, int] | None:
+def _genomes_in_name(path: Path, find: FindGenome) -> tuple[str, str] | None:
     """The genomes of `<one>-<other>.txt`, whose own names may hold hyphens."""
     stem = re.sub(r"\.txt(\.\w+)?$", "", path.name)
     for hyphen in re.finditer("-", stem):
-        one, other = stem[: hyphen.start()], stem[hyphen.end() :]
-        if one in genomes and other in genomes:
-            return genomes[one], genomes[other]
+        one, other = find(stem[: hyphen.start()]), find(stem[hyphen.end() :])
+        if one and other:
+            return one, other
     return None

@@ -6,7 +6,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from ...common.errors import WarehouseError
 from ...warehouse.ingest.loading import Load
+from ...warehouse.storage.connection import DUCKDB_SHARE_OF_MEMORY, spare_memory_of
 from .staging import stage
 
 CELLS_A_SLAB = 2**23
@@ -21,11 +23,19 @@ class Kinship(IntEnum):
 class Presence:
     """A bit per group and genome for each kinship, so memory does not grow with the pairs read."""
 
-    def __init__(self, load: Load, n_genomes: int) -> None:
+    def __init__(self, load: Load, n_genomes: int, profile: str) -> None:
         self._load = load
         self._bytes = max(-(-n_genomes // 8), 1)
         self._width = 8 * self._bytes
         [(self._n_groups,)] = load.db.sql("select count(*) from numbered_groups").fetchall()
+        needed = (
+            self._n_groups * self._bytes * {"members": 0, "orthologs": 1, "homologs": 2}[profile]
+        )
+        if needed > spare_memory_of(load.db):
+            raise WarehouseError(
+                f"the {profile} of {self._n_groups:,} groups in {n_genomes:,} genomes need "
+                f"--memory {needed / (1 - DUCKDB_SHARE_OF_MEMORY) / 1e9 + 0.1:.1f}GB. Nothing was loaded."
+            )
         self._bits: dict[Kinship, NDArray[np.uint8]] = {}
 
     def mark(

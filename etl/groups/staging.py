@@ -1,6 +1,7 @@
 """Move rows into the staging tables in bulk, and account for each row of a file."""
 
-from collections.abc import Callable, Iterable, Iterator
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -8,10 +9,13 @@ from typing import Any, TypeVar
 import pyarrow as pa
 
 from ...common.errors import InputError, listing
+from ...queries import sql_text
 from ...warehouse.ingest.loading import Load
 from ..tables import Header, Row, Table
 
-ROWS_A_BATCH = 100_000
+log = logging.getLogger("phylovault")
+
+ROWS_A_BATCH = 50_000
 
 Parsed = TypeVar("Parsed")
 
@@ -69,25 +73,49 @@ def stage_rows(load: Load, table: str, rows: Iterable[tuple[Any, ...]]) -> None:
         stage(load, table, batch)
 
 
-def count_repeated_groups(load: Load, path: Path) -> None:
-    """In a file with a row per group, recount the rows of groups that have several.
+def count_repeated_rows(load: Load, path: Path, kind: str) -> None:
+    """In a file with a row per `kind`, group or genome, recount the ids that have several rows.
 
     Rows that disagree are all set aside: keeping the first would make the order of rows matter.
     """
-    for line, group, is_repeat, differs in load.session.rows("groups/repeated_groups"):
-        load.kept -= differs or is_repeat
+    key = "group_id" if kind == "group" else kind
+    repeats = load.session.execute(sql_text("groups/repeated_rows").format(key=key)).fetchall()
+    for line, name, differs in repeats:
+        load.kept -= 1
         if differs:
-            load.reject(path, line, f"group {group} has another row, with other content", group)
+            load.reject(path, line, f"{kind} {name} has another row, with other content", name)
         else:
-            load.duplicate += is_repeat
+            load.duplicate += 1
 
 
 def count_repeats(load: Load, table: str, columns: str) -> None:
-    """Recount the staged rows that repeat another."""
-    query = f"select count(*) - count(distinct ({columns})) from {table}"
+    """Recount the staged lines that add nothing to earlier ones."""
+    query = sql_text("groups/repeated_lines").format(table=table, columns=columns)
     [(repeats,)] = load.db.execute(query).fetchall()
     load.kept -= repeats
     load.duplicate += repeats
+
+
+def match_groups(load: Load, path: Path, table: str) -> None:
+    """Give the rows of `table` the ids of the staged groups, and filter the others."""
+    query = sql_text("groups/match_groups").format(table=table)
+    [(unmatched, matched, theirs, ours)] = load.session.execute(query).fetchall()
+    load.kept -= unmatched
+    load.filtered += unmatched
+    if not matched:
+        raise InputError(
+            f"the ids in {path} join nothing: it has {listing(theirs or ['none'])}, and the "
+            f"groups are {listing(ours or ['none'])}. Nothing was loaded."
+        )
+
+
+def note_left_out(load: Load, path: Path, columns: Mapping[str, str], *, is_usual: bool) -> None:
+    """Name the columns that were not read. A notice, which stays, is for the unusual ones."""
+    if columns and is_usual:
+        log.info("columns of %s left out: %s", path.name, listing(columns, 15))
+    elif columns:
+        reasons = listing((f"{name} ({why})" for name, why in columns.items()), 15)
+        load.notice("columns", f"columns of {path.name} left out: {reasons}")
 
 
 def joins_no_member(load: Load, what: str) -> InputError:

@@ -27,4 +27,19 @@ create table if not exists store.presence (
 
 create table if not exists store.given_terms (
     release date, group_id varchar, term_no integer, line varchar
+
+-- Only the groups that their file, or a file of names, gives a name or a description.
+create table if not exists store.group_names (
+    release date, group_no integer, name varchar, description varchar
+);
+
+-- The gene symbols that came with members.
+create table if not exists store.member_names (
+    release date, group_no integer, member_no integer, symbol varchar
+);
+
+-- A species tree in preorder, so parents come before their children. The root has no parent, and
+-- only tips have a label. A genome is on the tip whose label is its tree_tip.
+create table if not exists store.tree_nodes (
+    release date, node integer, parent integer, length double, label varchar
 );
