@@ -118,7 +118,8 @@ def _parse(path: Path) -> Any:
     except dendropy.utility.error.DataParseError as error:
         raise InputError(
             f"{path} line {error.line_num}, column {error.col_num} is truncated or is not Newick: "
-            f"{str(error.message)[:200].rstrip('.')}. Put names with spaces or any of ,:;=() in single quotes."
+            f"{str(error.message)[:200].rstrip('.')}. Put names with spaces or any of "
+            ",:;=() in single quotes."
         ) from None
     finally:
         sys.setrecursionlimit(limit)

@@ -374,21 +374,21 @@ with mapped as (
     where release = $day
 ),
 held as (
-    select protein_key from _proteins_at(_nearest_release('goa', $day))
+    select protein_key from _proteins_at(_nearest_release(_annotations(), $day))
 ),
 reachable as (
     from held
     union all
     select protein_key
-    from _primary_accessions_at(_nearest_release('goa', $day))
+    from _primary_accessions_at(_nearest_release(_annotations(), $day))
     where primary_key in (from held)
 )
 select
     (select count(distinct (group_no, member_no)) from mapped),
     (select count(distinct (group_no, member_no)) from mapped semi join reachable using (protein_key)),
-    _nearest_release('goa', $day)
+    _nearest_release(_annotations(), $day)
 
--- name: paired_proteins
+-- name: stage_paired
 -- One row per distinct protein in a batch of pairs. A label is a name, and on a second line the
 -- genome where its file tells that. OMA's ids are in capitals.
 create or replace temp table paired as
@@ -398,8 +398,9 @@ from (
     from batch
 ) batch
 left join numbered_genomes using (genome)
-where genome = '' or genome_no is not null;
+where genome = '' or genome_no is not null
 
+-- name: paired_proteins
 -- One row per protein in `paired` whose genome is known, and group that it is a member of, if any.
 -- Its genome comes from its file's name, else from the one member or gene with its name, else from
 -- the code that starts an OMA id. `turn` counts a protein's groups from 1.

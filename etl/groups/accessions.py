@@ -123,6 +123,11 @@ def _table_rows(
     return batches(chain.from_iterable(parsed_rows(load, table, table.rows(header.row), parse)))
 
 
+def accession_in(name: str) -> str | None:
+    """The UniProt accession in an id such as sp|P0AD86|LPT_ECOLI."""
+    return found[1] if (found := re.search(_IN_A_NAME, name)) else None
+
+
 def proteins_in(cell: str) -> list[str]:
     """The accessions in a cell, as the warehouse names them. Other words are passed over."""
     return sorted(_words_as_proteins(cell) - {"", _ENTRY_NAME})

@@ -12,7 +12,7 @@ from ...warehouse import Warehouse
 from ...warehouse.ingest.loading import Loaded
 from ..files import AnyPath, existing_file, find_file
 from .formats import recognise
-from .oma import read_oma_groups, release_day
+from .oma import read_oma_groups
 from .release import Release
 
 
@@ -65,7 +65,7 @@ def load_groups(
         genomes_in_rows=genomes_in_rows,
     )
     release = recognise(given)
-    return release.load(warehouse, release_day(date), replace=replace, skip_bad_rows=skip_bad_rows)
+    return release.load(warehouse, date, replace=replace, skip_bad_rows=skip_bad_rows)
 
 
 def _several(paths: AnyPath | Iterable[AnyPath]) -> list[AnyPath]:
@@ -111,7 +111,7 @@ def load_oma(
         raise InputError(f"{path} is not a folder. Give its folder, or use `load groups`.")
     else:
         raise InputError(f"{path} does not exist. Check the path.")
-    return release.load(warehouse, release_day(date), replace=replace, skip_bad_rows=skip_bad_rows)
+    return release.load(warehouse, date, replace=replace, skip_bad_rows=skip_bad_rows)
 
 
 def _standalone(folder: Path) -> Release | None:

@@ -74,7 +74,8 @@ def checked_against_cells(table: Table, header: Header) -> Header | None:
         if len(with_zeros) > 1:
             names = listing(header.row.cells[at] for at in with_zeros)
             raise InputError(f"{table.path}: any of {names} may mark absence. Name one `count`.")
-        columns |= {"count": at for at in with_zeros}
+        if with_zeros:
+            columns["count"] = with_zeros[0]
     return Header(header.row, columns)
 
 

@@ -1,14 +1,10 @@
 """OMA's groups file: a number, a fingerprint and members whose ids start with their genome."""
 
 import re
-from calendar import monthrange
-from contextlib import suppress
-from datetime import date, datetime
 from pathlib import Path
 
 import pyarrow as pa
 
-from ...common.dates import Day, parse_day
 from ...common.errors import InputError
 from ...warehouse.ingest.loading import Load
 from ..files import open_bytes
@@ -17,15 +13,6 @@ from .staging import count_repeated_rows, no_rows
 
 OMA_ID = "[A-Z0-9]{5}[0-9]{5,}"
 GROUP_ROW = rf"^[A-Z]*\d+(\s+[A-Za-z/-]+)?(\s+{OMA_ID})+$"
-
-
-def release_day(day: Day) -> date:
-    """A date, or the last day of the month after which OMA names a release: `All.Dec2012`."""
-    if named := re.fullmatch(r"(?:All\.)?([a-z]{3})[a-z]*[ -]?(\d{4})", str(day).strip(), re.I):
-        with suppress(ValueError):
-            first = datetime.strptime(" ".join(named.groups()), "%b %Y").date()
-            return first.replace(day=monthrange(first.year, first.month)[1])
-    return parse_day(day)
 
 
 def read_oma_groups(path: Path, load: Load) -> None:

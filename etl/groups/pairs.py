@@ -50,9 +50,8 @@ def _join(load: Load, pairs: pa.Table, kinship: Kinship, presence: Presence) -> 
     codes = np.concatenate([chunk.indices.to_numpy() for chunk in encoded.chunks]).reshape(2, -1)
     names = encoded.chunks[-1].dictionary
     load.session.offer(batch=pa.table({"code": np.arange(len(names)), "label": names}))
-    found = load.session.arrow(
-        "groups/paired_proteins", oma_id=OMA_ID, is_omas=load.origin == "OMA"
-    )
+    load.session.run("groups/stage_paired", is_omas=load.origin == "OMA")
+    found = load.session.arrow("groups/paired_proteins", oma_id=OMA_ID)
     code, genome, group, turn = (column.to_numpy() for column in found.columns)
 
     genome_of = np.full(len(names), -1, np.int32)

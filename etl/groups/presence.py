@@ -32,9 +32,10 @@ class Presence:
             self._n_groups * self._bytes * {"members": 0, "orthologs": 1, "homologs": 2}[profile]
         )
         if needed > spare_memory_of(load.db):
+            budget = needed / (1 - DUCKDB_SHARE_OF_MEMORY) / 1e9 + 0.1
             raise WarehouseError(
                 f"the {profile} of {self._n_groups:,} groups in {n_genomes:,} genomes need "
-                f"--memory {needed / (1 - DUCKDB_SHARE_OF_MEMORY) / 1e9 + 0.1:.1f}GB. Nothing was loaded."
+                f"--memory {budget:.1f}GB. Nothing was loaded."
             )
         self._bits: dict[Kinship, NDArray[np.uint8]] = {}
 

@@ -27,6 +27,7 @@ create table if not exists store.presence (
 
 create table if not exists store.given_terms (
     release date, group_id varchar, term_no integer, line varchar
+);
 
 -- Only the groups that their file, or a file of names, gives a name or a description.
 create table if not exists store.group_names (

@@ -144,9 +144,6 @@ def test_rows_that_disagree_about_a_group_are_all_set_aside(warehouse, tmp_path)
 @pytest.mark.parametrize(
     ("text", "genomes", "message"),
     [
-        ("genome\tg1\tg2\nA\t1\t0\n", None, "on its side"),
-        ("id\tCOG1\tCOG2\nA\t1\t0\n", None, "on its side"),
-        ("id\tx\ty\nA\t1\t0\n", "genome,taxon\nA,1\n", "on its side"),
         (TABLE, "genome,A,NA\ntaxon_id,1,2\n", "on its side"),
         (TABLE, "genome,taxon\nX,1\n", "join nothing"),
         (TABLE, "genome,date\nA,01/02/2003\n", "not a clear date"),

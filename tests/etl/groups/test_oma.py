@@ -1,5 +1,4 @@
 import logging
-from datetime import date
 
 import pytest
 from group_files import DAY, counts, rows, stored, write
@@ -7,7 +6,6 @@ from group_files import DAY, counts, rows, stored, write
 from phylovault.common.errors import InputError, WarehouseError
 from phylovault.etl import load_go, load_goa, load_groups, load_oma, load_taxonomy
 from phylovault.etl.groups import blocks
-from phylovault.etl.groups.oma import release_day
 
 GROUPS = "1\tAAAAAAC\tECOD103527\tBACSU00001\n2\tn/a\tBACSU00002\tYEAST100001\n"
 
@@ -24,12 +22,6 @@ def test_the_vote_case_gives_its_labels(warehouse, cases, caplog):
         ("1", "GO:9000001", 2, 4),
         ("1", "GO:9000002", 2, 4),
     ]
-
-
-def test_a_release_is_dated_the_last_day_of_its_month():
-    assert release_day("All.Feb2012") == release_day("february 2012") == date(2012, 2, 29)
-    with pytest.raises(InputError, match="not a clear date"):
-        release_day("Foo2012")
 
 
 @pytest.mark.parametrize(
