@@ -8,10 +8,10 @@ from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ...common.dates import parse_day
 from ...common.errors import InputError
 from .. import obo
 from ..annotations import gaf
-from ..groups.oma import release_day
 from .origin import File
 from .web import FetchError
 
@@ -45,7 +45,7 @@ def uniprot_date(file: File) -> date | None:
 def day_in(text: str) -> date | None:
     """A date, or the last day of a month that is written as OMA does: Dec2012, or Dec 2012."""
     with suppress(InputError):
-        return release_day(text)
+        return parse_day(text)
     return None
 
 
