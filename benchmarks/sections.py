@@ -5,6 +5,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
+from .annotations import annotations
 from .inputs import FIRST_YEAR, ROWS_A_GROUP, Inputs
 from .measure import (
     PHYLOVAULT,
@@ -210,4 +211,16 @@ def _agreeing(ours: Cost, peer: Cost) -> Cost:
     return ours
 
 
-SECTIONS = (startup, sources, load, growth, history, lookups, snapshot, forest, best, commands)
+SECTIONS = (
+    startup,
+    sources,
+    load,
+    annotations,
+    growth,
+    history,
+    lookups,
+    snapshot,
+    forest,
+    best,
+    commands,
+)

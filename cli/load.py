@@ -52,7 +52,7 @@ def goa(
         str | None, text_option("TAXON", "Keep this clade only, in every load of this line.")
     ] = None,
     eco: Annotated[
-        Path | None, text_option("FILE", "Maps a GPAD's finer ECO ids to codes.")
+        Path | None, text_option("FILE", "Maps ECO ids newer than ours to codes.")
     ] = None,
     replace: Replace = False,
     skip_bad_rows: SkipBadRows = False,
@@ -74,8 +74,36 @@ def goa(
     output.write(asdict(loaded))
 
 
+def annotations(
+    files: Annotated[list[Path], Argument(help="One release: a file for each genome, or for all.")],
+    date: Date,
+    warehouse: "Warehouse",
+    output: Output,
+    line: Line = None,
+    genome: Annotated[
+        str | None, text_option("NAME", "The files' genome. Default: from each file's name.")
+    ] = None,
+    replace: Replace = False,
+    skip_bad_rows: SkipBadRows = False,
+) -> None:
+    """Load the output of eggNOG-mapper, InterProScan, Bakta or gene2go, or a table of terms.
+
+    Example: phylovault load annotations *.emapper.annotations --date 2025-06-01
+    """
+    loaded = etl.load_annotations(
+        warehouse,
+        files,
+        date=date,
+        line=line,
+        genome=genome,
+        replace=replace,
+        skip_bad_rows=skip_bad_rows,
+    )
+    output.write(asdict(loaded))
+
+
 def taxonomy(
-    dump: Annotated[Path, Argument(help="NCBI's taxdmp, as a zip file or a folder.")],
+    dump: Annotated[Path, Argument(help="NCBI's taxdmp, as a zip, a tar.gz or a folder.")],
     date: Date,
     warehouse: "Warehouse",
     output: Output,
@@ -106,4 +134,4 @@ def accessions(
     output.write(asdict(loaded))
 
 
-COMMANDS = (go, goa, taxonomy, accessions)
+COMMANDS = (go, goa, annotations, taxonomy, accessions)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Context, Option
 
-from ..queries.labelling import DEFAULT_EVIDENCE, DEFAULT_VOTE, EVIDENCE_SETS, VOTE_RULES
+from ..queries.labelling import DEFAULT_VOTE, EVIDENCE_SETS, VOTE_RULES
 from .output import Format, Output
 
 if TYPE_CHECKING:
@@ -37,7 +37,10 @@ GoAsOf = Annotated[str | None, text_option("DATE", "Take the ontology from this 
 GroupsAsOf = Annotated[str | None, text_option("DATE", "Take the groups from this date instead.")]
 Evidence = Annotated[
     str | None,
-    text_option("SET", f"{_choices(EVIDENCE_SETS, DEFAULT_EVIDENCE)}, or a SQL condition."),
+    text_option(
+        "SET",
+        f"{', '.join(EVIDENCE_SETS)}, or a SQL condition. Default: own, if loaded, or paper.",
+    ),
 ]
 Vote = Annotated[
     str | None, text_option("RULE", f"Who votes: {_choices(VOTE_RULES, DEFAULT_VOTE)}.")

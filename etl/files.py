@@ -6,7 +6,7 @@ import os
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from datetime import date
 from gzip import BadGzipFile
@@ -38,6 +38,11 @@ def existing_file(path: AnyPath) -> Path:
         problem = "is not a plain file" if file.exists() else "does not exist"
         raise InputError(f"{file} {problem}. Check the path.")
     return file
+
+
+def existing_files(paths: AnyPath | Sequence[AnyPath]) -> list[Path]:
+    given = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return list(dict.fromkeys(map(existing_file, given)))
 
 
 def find_file(folder: Path, name: str) -> Path | None:

@@ -56,7 +56,19 @@ type_names(object_type, type_name) as (values
     ('SO:0000276', 'miRNA'), ('SO:0001877', 'lnc_RNA'), ('SO:0001217', 'protein'),
     ('SO:0001263', 'ncRNA')
 ),
-split as (select *, regexp_extract(protein, '^(?:([^:]*):)?(.*)$', ['db', 'id']) as object from chosen left join extensions using (extension) left join type_names using (object_type))
+synonyms as (
+    select protein_key, string_agg(distinct synonym, '|' order by synonym) as synonyms
+    from store.synonyms
+    where _in_force(line_no, valid_from, valid_to, _pinned_day())
+    group by protein_key
+),
+split as (
+    select *, regexp_extract(protein, '^(?:([^:]*):)?(.*)$', ['db', 'id']) as object
+    from chosen
+    left join extensions using (extension)
+    left join type_names using (object_type)
+    left join synonyms using (protein_key)
+)
 select concat_ws(
     e'\t',
     coalesce(nullif(object.db, ''), 'UniProtKB'),
@@ -75,7 +87,7 @@ select concat_ws(
     coalesce(with_from, ''),
     coalesce(letter, ''),
     coalesce(name, ''),
-    '',  -- Synonyms are not kept.
+    coalesce(synonyms, ''),
     case
         when regexp_matches(isoform, '^(UniProtKB|PR):') then 'protein'
         when type_name is not null then type_name

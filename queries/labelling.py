@@ -14,7 +14,7 @@ class EvidenceSet:
     """Which annotations count.
 
     Attributes:
-        condition: SQL on an annotation's `evidence` and `iea_source`.
+        condition: SQL on an annotation's `evidence`, `iea_source` and `reference`.
         description: Ends the sentence "We kept annotations …".
     """
 
@@ -39,11 +39,16 @@ class VoteRule:
 
 
 _EXPERIMENTS = "with experimental evidence (EXP, IDA, IPI, IMP, IGI, IEP)"
+_PAPER = EvidenceSet(
+    "_is_experimental(evidence) or iea_source in ('interpro', 'ec', 'keyword', 'subcellular')",
+    f"{_EXPERIMENTS} or inferred electronically from keywords, subcellular location, "
+    "EC numbers or InterPro",
+)
 EVIDENCE_SETS = {
-    "paper": EvidenceSet(
-        "_is_experimental(evidence) or iea_source in ('interpro', 'ec', 'keyword', 'subcellular')",
-        f"{_EXPERIMENTS} or inferred electronically from keywords, subcellular location, "
-        "EC numbers or InterPro",
+    "paper": _PAPER,
+    "own": EvidenceSet(
+        f"{_PAPER.condition} or contains(reference, 'TOOL:')",
+        f"from the annotation tools' files, and any others {_PAPER.description}",
     ),
     "experimental": EvidenceSet("_is_experimental(evidence)", _EXPERIMENTS),
     "curated": EvidenceSet("evidence not in ('IEA', 'ND')", "with any code but IEA and ND"),
@@ -56,12 +61,13 @@ VOTE_RULES = {
     "annotated": VoteRule("annotated", _HALF, "at least half of its annotated members"),
 }
 
-DEFAULT_EVIDENCE, DEFAULT_VOTE = "paper", "members"
+# `auto` is `own`, which a session calls `paper` where the two are the same.
+DEFAULT_EVIDENCE, DEFAULT_VOTE = "auto", "members"
 
 
 def filled_in(rules: str) -> str:
     """The SQL of a file in `rules/`, with the entries in the places that it leaves for them."""
-    evidence = _chosen("evidence", DEFAULT_EVIDENCE, EVIDENCE_SETS)
+    evidence = _chosen("evidence", "own", EVIDENCE_SETS)
     vote = _chosen("vote", DEFAULT_VOTE, VOTE_RULES)
     voters = (
         f"select group_no, member_no from {rule.voters} where {vote} = {literal(name)}"

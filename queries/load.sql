@@ -222,7 +222,7 @@ select
     _cell(assigned_by),
     if(interacting_taxon = '', null, try_cast(regexp_extract(interacting_taxon, '\d+') as integer)),
     _cell(extension),
-    coalesce(_cell(isoform), 'UniProtKB:' || nullif(upper(id_suffix), ''))
+    coalesce(if(ends_with(_cell(isoform), ':'), null, _cell(isoform)), 'UniProtKB:' || nullif(upper(id_suffix), ''))
 from raw_supports
 join qualifiers using (qualifier)
 
@@ -242,6 +242,12 @@ where source = $source and release = $release and line is not distinct from $lin
 select support_no, staged_no in (from upstream_supports) as is_upstream
 from numbered_supports
 order by staged_no
+
+-- name: synonyms
+-- One row per protein and synonym that could be an id.
+select distinct protein_key, synonym
+from (select protein_key, trim(unnest(string_split(synonyms, '|'))) as synonym from staged_synonyms)
+where synonym <> '' and not contains(synonym, ' ')
 
 -- name: taxa
 -- One row per staged node, with its scientific name.

@@ -1,6 +1,5 @@
 """`load goa`: one annotation release, from one or more files."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,7 +9,14 @@ from ...warehouse import Warehouse
 from ...warehouse.ingest.annotations import AnnotationStage
 from ...warehouse.ingest.loading import Load, Loaded, load_release
 from ...warehouse.storage.sources import ANNOTATIONS
-from ..files import AnyPath, existing_file, note_header_date, release_date, says_simulated
+from ..files import (
+    AnyPath,
+    existing_file,
+    existing_files,
+    note_header_date,
+    release_date,
+    says_simulated,
+)
 from . import gpad
 from .gaf.chunks import gaf_chunks
 from .gaf.header import Header, read_header
@@ -33,8 +39,7 @@ def load_goa(
     `line` names its line of releases, and `taxon` sets that line's scope.
     `eco` is a file that maps finer ECO ids to evidence codes.
     """
-    given = [paths] if isinstance(paths, str | os.PathLike) else paths
-    headers = {file: read_header(file) for file in map(existing_file, given)}
+    headers = {file: read_header(file) for file in existing_files(paths)}
     annotated = {file: header for file, header in headers.items() if header.kind != "gpi"}
     if not annotated:
         raise InputError("no GAF or GPAD file was given. A GPI goes with its GPAD, in one load.")

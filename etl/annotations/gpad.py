@@ -30,8 +30,8 @@ _RELATIONS = {
 }
 _ASPECTS = dict(_RELATIONS.values())
 
-# By DB:id: symbol, name, object type and taxon.
-Objects = Mapping[str, tuple[str, str, str, str]]
+# By DB:id: symbol, name, synonyms, object type and taxon.
+Objects = Mapping[str, list[str]]
 
 
 def eco_codes() -> dict[str, str]:
@@ -69,8 +69,7 @@ def read_gpi(path: Path, header: Header) -> Objects:
             cells[0] = f"{header.namespace}:{cells[0]}"
         if len(cells) < 6:
             raise InputError(f"{path} line {number} has no taxon column. Nothing was loaded.")
-        name, symbol, full_name, _, object_type, taxon = cells[:6]
-        objects[name] = (symbol, full_name, object_type, taxon)
+        objects[cells[0]] = cells[1:6]
     return objects
 
 
@@ -106,10 +105,10 @@ def _gaf_line(cells: list[str], objects: Objects, codes: Mapping[str, str]) -> s
     if evidence is None:
         raise InputError(f"{eco} has no known evidence code; give a mapping with --eco")
     entry = re.split("[-:]", accession)[0]
-    symbol, name, object_type, taxon = objects.get(f"{db}:{accession}") or objects.get(
-        f"{db}:{entry}", ("", "", "", "")
+    symbol, name, synonyms, object_type, taxon = objects.get(f"{db}:{accession}") or objects.get(
+        f"{db}:{entry}", [""] * 5
     )
     aspect = _ASPECTS.get(relation.rpartition("|")[2], "")
     taxa = f"{taxon}|{partner}" if partner else taxon
     row = [db, accession, symbol, relation, term, reference, evidence, with_from, aspect, name]
-    return "\t".join([*row, "", object_type, taxa, day, assigner, extension, "\n"])
+    return "\t".join([*row, synonyms, object_type, taxa, day, assigner, extension, "\n"])

@@ -93,7 +93,25 @@ from store.members where release = _groups_release(as_of);
 
 create or replace macro _member_accessions_at(as_of) as table
 select group_no, member_no, genome_no, protein_key
-from store.member_accessions where release = _groups_release(as_of);
+from (from store.member_accessions union all from store.member_tool_proteins)
+where release = _groups_release(as_of);
+
+-- One row per release that `load annotations` loaded.
+create or replace macro _tool_releases() as table
+select line, line_no, release from store.releases join store.lines using (line)
+where source = _annotations() and origin is not null;
+
+-- One row per line and protein of such a release, other than UniProt's. Its name is prefix:id.
+create or replace macro _tool_proteins() as table
+select distinct
+    line_no, protein_key, split_part(protein, ':', 1) as prefix, protein[instr(protein, ':') + 1:] as id
+from store.proteins p
+semi join _tool_releases() r on r.line_no = p.line_no and _covers(valid_from, valid_to, release)
+where protein_key < 0;
+
+-- One row per protein and other name that it has had in any release.
+create or replace macro _protein_synonyms() as table
+select protein_key, synonym from store.synonyms union select protein_key, id from _tool_proteins();
 
 create or replace macro _presence_at(as_of) as table
 select group_no, genome_no, kinship
@@ -114,9 +132,10 @@ join (
     select line_no, protein_key, protein from store.proteins where _in_force(line_no, valid_from, valid_to, as_of)
 ) using (line_no, protein_key)
 join (
-    select line_no, term_no, term, aspect, line
-    from store.cited_terms
+    select line_no, term_no, term, coalesce(cited.aspect, defined.aspect) as aspect, line
+    from store.cited_terms cited
     join store.lines using (line_no)
+    left join _terms_at(as_of) defined using (term_no)
     where _in_force(line_no, valid_from, valid_to, as_of)
 ) using (line_no, term_no)
 left join (

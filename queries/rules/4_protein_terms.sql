@@ -7,7 +7,7 @@ create or replace macro _evidence_of(fact_rows) as table
 select protein_key, term_no, support_no, taxon, negated
 from query_table(fact_rows)
 join store.supports using (support_no)
-where _in_evidence_set(evidence, iea_source);
+where _in_evidence_set(evidence, iea_source, reference);
 
 -- A session shadows this macro for an evidence set given as a SQL condition.
 create or replace macro _evidence_at(as_of) as table

@@ -45,6 +45,11 @@ create table if not exists store.proteins (
     valid_from date, valid_to date, line_no smallint default 0
 );
 
+-- Other names, such as locus tags. Releases of many organisms are too large to keep theirs.
+create table if not exists store.synonyms (
+    protein_key bigint, synonym varchar, valid_from date, valid_to date, line_no smallint default 0
+);
+
 -- The isoforms that annotations name, such as P12345-2, and their entries.
 create table if not exists store.isoforms (
     isoform_key bigint, entry_key bigint, valid_from date, valid_to date, line_no smallint default 0

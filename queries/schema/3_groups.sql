@@ -16,6 +16,11 @@ create table if not exists store.members (
     release date, group_no integer, member_no integer, genome_no integer, member varchar
 );
 
+-- The proteins of `load annotations` that have a member's id. Derived anew when either side changes.
+create table if not exists store.member_tool_proteins (
+    release date, group_no integer, member_no integer, genome_no integer, protein_key bigint
+);
+
 create table if not exists store.member_accessions (
     release date, group_no integer, member_no integer, genome_no integer, protein_key bigint
 );

@@ -27,6 +27,7 @@ from .sorted_runs import ROWS_PER_BLOCK, SortedRuns
 ROWS_PER_RANGE = 2**23  # staged and stored together
 _BYTES_PER_ROW = 180
 _SAMPLED_A_BATCH = 5_000
+MOST_ROWS_WITH_SYNONYMS = 1_500_000  # Any one organism has fewer.
 
 Numbers = NDArray[np.int32]
 
@@ -65,6 +66,8 @@ class AnnotationStage:
         self._proteins = SortedRuns(load.scratch / "proteins", pa.schema(_PROTEIN))
         self._supports_staged = 0
         self._isoforms: list[pa.Table] = []
+        self._synonyms: list[pa.Table] = []
+        self._n_rows = 0
         # Samples, from which to tell the release's line.
         self._rows_by_taxon: Counter[int] = Counter()
         self._some_proteins: list[str] = []
@@ -93,9 +96,14 @@ class AnnotationStage:
             protein_keys(self._session, subjects["protein"]),
             self._supports_staged,
         )
+        subjects = subjects.add_column(0, "protein_key", [keys])
+        self._n_rows += len(subject)
+        self._synonyms.append(subjects.select(["protein_key", "synonyms"]))
+        if self._n_rows > MOST_ROWS_WITH_SYNONYMS:
+            self._synonyms = [self._synonyms[0].schema.empty_table()]
 
         def write() -> None:
-            self._proteins.add(subjects.add_column(0, "protein_key", [keys]))
+            self._proteins.add(subjects.select(list(_PROTEIN)))
             columns = [keys[subject], term_no, support + first_support, taxon, date]
             self._facts.add(pa.table(columns, [*_FACT, "date"]))
             self._sample(subjects["protein"], keys, taxon)
@@ -161,10 +169,13 @@ class AnnotationStage:
             staged_terms=pa.table({"term_no": terms, "aspect": aspects}),
             support_uses=pa.table({"support_no": used, "annotations": uses[used]}),
             staged_isoforms=pa.concat_tables(self._isoforms),
+            staged_synonyms=pa.concat_tables(self._synonyms),
         )
         load.set_state("isoforms", "select distinct * from staged_isoforms")
         load.set_state("cited_terms", sql_text("load/cited_terms"))
         load.set_rows("annotation_counts", sql_text("load/annotation_counts"))
+        if load.changes or load.may_replace or not load.is_loaded:  # Alone, they are no conflict.
+            load.set_state("synonyms", sql_text("load/synonyms"))
         load.fingerprint = f"{load.kept}:{fingerprint % 2**64:x}"
 
     def _ranges(self) -> Iterator[tuple[int, int]]:

@@ -8,7 +8,7 @@ from datetime import date
 from pathlib import Path
 
 from ...common import __version__
-from ...common.dates import Day, now, parse_day
+from ...common.dates import Day, now, release_day
 from ...common.errors import InputError, WarehouseError, listing
 from ..storage import connection
 from ..storage.file import WarehouseFile
@@ -18,6 +18,7 @@ from . import lines
 from .intervals import Span
 from .releases import refuse_if_pinned
 from .scope import OtherScopeError, Scope
+from .tool_proteins import join_members
 
 log = logging.getLogger("phylovault")
 
@@ -182,6 +183,7 @@ def load_release(
         origin: The tool that made the annotations. They continue only a line of the same tool.
         taxon: The scope of a line of annotations.
     """
+    day = release_day(day)
     checksums = [_checksum(file) for file in files]
     scopes_tried: list[int] = []
     while True:
@@ -190,7 +192,7 @@ def load_release(
                 scratch = connection.writer_scratch(warehouse.path)
                 scratch.mkdir(exist_ok=True)
                 name = line if line is None else lines.line_name(session, line)
-                request = lines.Request(source, parse_day(day), files, name, origin)
+                request = lines.Request(source, day, files, name, origin)
                 load = Load(session, request, scratch, replace=replace)
                 if source == ANNOTATIONS:
                     load.scope = Scope.stage(session, name, origin, taxon, scopes_tried)
@@ -212,7 +214,9 @@ def _load(
     scope = None if load.scope.is_guess else load.scope.taxon
     asked = {"line": load.request.line, "checksums": sorted(checksums), "scope": scope}
     # With --replace the files are read again, since other options or code may read them otherwise.
-    if not load.may_replace and (same := load.run("load/same_files", **asked).fetchall()):
+    # So are a tool's, whose names say which genome they describe.
+    may_skip = not (load.may_replace or load.origin)
+    if may_skip and (same := load.run("load/same_files", **asked).fetchall()):
         load.place(same[0][0])
         raise _UnchangedError(load.outcome("unchanged"))
     if load.source not in LABEL_SOURCES:
@@ -223,6 +227,7 @@ def _load(
     if load.is_loaded and not load.changes:
         raise _UnchangedError(load.outcome("unchanged"))
     load.record(checksums)
+    join_members(load)
     notices = [row[-1] for row in load.session.rows("load/notices") if row[:-1] not in known]
     return load.outcome("replaced" if load.is_loaded else "loaded"), notices
 

@@ -8,6 +8,7 @@ from ..storage.session import Session, choice
 from ..storage.sources import ANNOTATIONS, LABEL_SOURCES, RECORDS, SOURCES
 from .intervals import Span
 from .lines import line_name
+from .tool_proteins import join_members
 
 _OTHER_NAMES = {"oma": "groups", "annotations": ANNOTATIONS}
 
@@ -28,6 +29,8 @@ def drop_release(
         refuse_if_pinned(span)
         with progress(f"Dropping {span.source} {span.date}", None):
             span.erase()
+            if span.source == ANNOTATIONS:
+                join_members(span, dropped=True)
             session.run("lines/drop_empty")
 
 
@@ -72,6 +75,7 @@ def move_release(
                 moved = f"* replace (? as {RECORDS.get(table, 'line')}) {old.rows_of(table)}"
                 session.db.execute(f"insert into store.{table} select {moved}", [new.line])
             old.erase()
+            join_members(new, dropped=True)
             session.run("lines/drop_empty")
 
 

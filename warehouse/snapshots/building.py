@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,7 @@ class EmptySnapshotError(WarehouseError):
 
 def build_snapshot(session: Session, spec: SnapshotSpec) -> Snapshot:
     """The snapshot that `spec` describes, before any `select`. The session is pinned to `spec`."""
+    spec = replace(spec, evidence=session.get("evidence") or spec.evidence)
     in_force = session.releases_in_force()
     _require_sources(in_force, spec)
     _choose_groups(session, spec)

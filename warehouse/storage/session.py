@@ -35,7 +35,8 @@ class Pin:
         as_of: A date or a year. The default is the latest releases.
         go_as_of: Take the ontology from this date instead.
         groups_as_of: Take the groups from this date instead.
-        evidence: The name of an evidence set, or a SQL condition on `annotations`.
+        evidence: The name of an evidence set, or a SQL condition on `annotations`. The default
+            is `own` where the files of annotation tools are loaded, and else `paper`.
         vote: The name of a vote rule.
         profile: `members`, `orthologs` or `homologs`. The default is the widest loaded.
         line: The lines of annotations and group terms to read. The default is all.
@@ -192,6 +193,8 @@ class Session:
 
     def _pin_evidence(self, evidence: str) -> None:
         self.db.execute("drop macro table if exists temp.main._evidence_at")
+        if evidence.lower() == DEFAULT_EVIDENCE:
+            evidence = "own" if self.value("tool_proteins/are_loaded") else "paper"
         if evidence.isidentifier():
             self.set(evidence=choice("evidence set", evidence, EVIDENCE_SETS))
             return

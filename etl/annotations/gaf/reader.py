@@ -97,9 +97,7 @@ class Reader:
     def _hand_over_rows(self) -> None:
         if self._n_rows:
             *columns, dates = map(np.concatenate, zip(*self._rows, strict=True))
-            self.stage.add_rows(
-                self._subjects.take().drop_columns("synonyms"), *columns, self._dates.checked(dates)
-            )
+            self.stage.add_rows(self._subjects.take(), *columns, self._dates.checked(dates))
         self._rows, self._n_rows = [], 0
 
 
