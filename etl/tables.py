@@ -36,6 +36,7 @@ TERM_NAMES = ("term", "terms", "term id", "go", "gos", "go id", "go ids", "go te
 _MISSING = {"", "-", "na", "n/a", "#n/a", "nan", "none", "null", "unknown", "?"}
 TOTALS = ("total", "totals", "grand total")
 _INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\u200b\u2060\ufeff")
+_QUOTED_CELL = re.compile(r'(?<=[,;])"[^"]*+"(?=[,;]|$)')
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 
 csv.field_size_limit(LONGEST_LINE)
@@ -256,7 +257,9 @@ def _separator(lines: Sequence[str], candidates: str) -> str:
     """The one that cuts the most lines to one width, or failing that, the first in a line."""
     scores = {}
     for separator in candidates:
-        widths = [len(_split(line, separator)) for line in lines]
+        # Roary's cells hold tabs, inside quotes.
+        texts = [_QUOTED_CELL.sub("", line) for line in lines] if separator == "\t" else lines
+        widths = [len(_split(text, separator)) for text in texts]
         if (cut := [width for width in widths if width > 1]) and 2 * len(cut) >= len(lines):
             if separator == "\t":  # Unlike the others, it is never part of a value.
                 return separator

@@ -16,6 +16,8 @@ from .tables import plain
 
 # A comment, or a label in single or in double quotes.
 _QUOTED = re.compile(r"""\[[^]]*\]?|(?<![^(),\s\]])(?:'(?:[^']|'')*+'?|"([^"]*)")""")
+# What the parser would take for one length, or for a length and a tip.
+_MISREAD = re.compile(r":[^:,();]*+:|:\s*\d++,\d++\s*[,)]")
 
 
 class Tree(NamedTuple):
@@ -98,16 +100,21 @@ def match_labels(
 
 
 def _parse(path: Path) -> Any:
-    import dendropy
+    from dendropy import TreeList
+    from dendropy.utility.error import DataParseError
 
     with open_text(path, quiet=True) as file:
         text = _QUOTED.sub(_in_single_quotes, file.read())
+    if found := _MISREAD.search(_QUOTED.sub("", text)):
+        raise InputError(
+            f"{path} is not Newick: {found[0][:40]!r} has two lengths, or a decimal comma."
+        )
     is_nexus = text.lstrip()[:6].upper() == "#NEXUS"
     # The parser calls itself at each level. Since Python 3.11 that takes no room on the C stack.
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(limit + text.count("(") + text.count("["))
     try:
-        trees = dendropy.TreeList.get(
+        trees = TreeList.get(
             data=text,
             schema="nexus" if is_nexus else "newick",
             preserve_underscores=True,
@@ -115,7 +122,7 @@ def _parse(path: Path) -> Any:
             terminating_semicolon_required=False,
             extract_comment_metadata=False,
         )
-    except dendropy.utility.error.DataParseError as error:
+    except DataParseError as error:
         raise InputError(
             f"{path} line {error.line_num}, column {error.col_num} is truncated or is not Newick: "
             f"{str(error.message)[:200].rstrip('.')}. Put names with spaces or any of "

@@ -241,7 +241,7 @@ limit 1
 -- One row per group.
 create temp table numbered_groups as
 select (row_number() over (order by group_id) - 1)::integer as group_no, group_id
-from (select distinct group_id from staged_members);
+from (select distinct group_id from staged_members where group_id is not null);
 
 -- One row per member.
 create temp table numbered_members as
@@ -479,9 +479,21 @@ left join (
 ) largest using (group_id)
 order by group_no
 
+-- name: stage_terms
+-- One row per row of a file of group terms. `denied` are those of its terms that it marks NOT.
+create temp table staged_terms (line bigint, group_id varchar, terms integer[], denied integer[])
+
+-- name: denied_terms
+-- One row: the terms that distinct rows deny, and the distinct rows that deny all of theirs.
+select coalesce(sum(len(denied)), 0), count(*) filter (terms = denied)
+from (select distinct group_id, terms, denied from staged_terms where len(denied) > 0)
+
 -- name: given_terms
--- One row per group and term that is staged for it.
-select distinct group_id, unnest(terms) as term_no from staged_terms order by group_id, term_no
+-- One row per group and term that a row gives it, and none denies.
+select group_id, unnest(terms) as term_no from staged_terms
+except
+select group_id, unnest(denied) from staged_terms
+order by group_id, term_no
 
 -- name: given_share
 -- One row: the groups release that staged terms apply to, how many groups they name, how many of

@@ -134,7 +134,8 @@ def layout_of(
     own, left_out = dict(header.columns), {}
     for at in sorted(why):
         role = next((role for role in NAME_COLUMNS if is_named(names[at], NAME_COLUMNS[role])), "")
-        if role and role not in own and not are_counts(cells[at]) and not genomes_in_rows:
+        is_text = not (are_counts(cells[at]) and any(map(is_present, cells[at])))
+        if role and role not in own and is_text and not genomes_in_rows:
             own[role] = at
         else:
             left_out[names[at]] = why[at]

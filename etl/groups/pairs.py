@@ -75,13 +75,12 @@ def _pairs(load: Load, files: Sequence[Path], find: FindGenome) -> Iterator[pa.T
         for path in files:
             if not path.stat().st_size:
                 raise InputError(f"{path} is empty. Nothing was loaded.")
-            yield from _orthofinder_pairs(load, path, find) or _plain_pairs(
-                load, path, find, len(files) > 1
-            )
+            tables = _orthofinder_pairs(load, path, find)
+            yield from tables or _plain_pairs(load, path, find, quiet=len(files) > 1)
             advance(1)
 
 
-def _plain_pairs(load: Load, path: Path, find: FindGenome, quiet: bool) -> Iterator[pa.Table]:
+def _plain_pairs(load: Load, path: Path, find: FindGenome, *, quiet: bool) -> Iterator[pa.Table]:
     layout = None
     for block in line_blocks(path, quiet=quiet):
         layout = layout or _Layout(block, find)
@@ -104,16 +103,12 @@ def _orthofinder_pairs(load: Load, path: Path, find: FindGenome) -> Iterator[pa.
     if len(header.filled) != one + 2:
         raise InputError(f"{path} is no table of orthologs. Give those in the folder Orthologues.")
 
+    def genes(cell: str, genome: str) -> list[str]:
+        return [f"{gene.strip()}\n{find(genome) or genome}" for gene in cell.split(",") if gene]
+
     def parse(row: Row) -> list[tuple[str, str, bool]]:
-        genomes = header.cells[one], (row if one == 2 else header).cell(3 - one)
-        ones, others = (
-            [
-                f"{gene.strip()}\n{find(genome) or genome}"
-                for gene in row.cell(at).split(",")
-                if gene
-            ]
-            for at, genome in enumerate(genomes, one)
-        )
+        ones = genes(row.cell(one), header.cells[one])
+        others = genes(row.cell(one + 1), row.cell(1) if one == 2 else header.cells[2])
         if not (ones and others):
             raise ShortRowError("expected a group and two lists of genes")
         # Any one partner marks the genome, so the other pairs would add nothing.
@@ -133,9 +128,8 @@ class _Layout:
     """Two ids open a row. OMA standalone puts two numbers first, and genomes in the file's name."""
 
     def __init__(self, block: Block, find: FindGenome) -> None:
-        sample = block.texts[
-            min((len(block.lines) - 1) // 2, 10)
-        ].as_py()  # Neither header nor last.
+        at = min((len(block.lines) - 1) // 2, 10)  # Neither a header nor the last line.
+        sample = block.texts[at].as_py()
         self.separator = "\t" if "\t" in sample else Table(block.path).separator
         self.first = 2 if re.match(r"\d+\t\d+\t[^\t]+\t[^\t]+", sample) else 0
         self.genomes = _genomes_in_name(block.path, find) if self.first else None

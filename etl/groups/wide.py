@@ -71,7 +71,7 @@ def read_wide(table: Table, layout: Layout, dialect: Dialect, load: Load) -> lis
         if None in (present := list(map(is_present, cells))):
             at = present.index(None)
             raise BadRowError(f"{cells[at][:40]!r} under {names[at]} is not 0, 1 or a count")
-        return _Profile(row, key, np.flatnonzero(present), ())
+        return _Profile(row, key, np.flatnonzero(np.array(present)), ())
 
     keys: list[str] = []
     profiles = parsed_rows(load, table, table.rows(header.row), parse)

@@ -35,6 +35,7 @@ def test_a_list_of_terms_may_carry_their_names(tmp_path):
     [
         "[&R] ((A:1,B:2)90:1,C:3);",
         """(("A":1,'b':2)"x (y)":1,C:3,"it's":1);""",
+        "#NEXUS\nbegin trees;\ntranslate 1 A, 2 B, 3 C;\ntree t = ((1:1,2:2):1,3:3);\nend;\n",
         "\tA\tB\tC\nA\t0\t3\t5\nB\t3\t0\t6\nC\t5\t6\t0\n",
         "Distances\ngenome;c;a;b\nA;5,0;0;3\nB;6;3;0\nC;0;5;6\n",
         "A B C\nA 0 3 5\nB 3 0 6\nC 5 6 0\n",
@@ -71,14 +72,35 @@ def test_tree_distances_are_those_of_biopython(tmp_path, seed):
 
 
 def test_a_tree_may_be_deeper_than_pythons_stack(tmp_path):
-    ladder = "(" * 3000 + "A" + "".join(f",t{number})" for number in range(3000)) + ";"
-    assert read_distances(write(tmp_path / "tree", ladder), ["A", "t2999"], {})[0, 1] == 3001
+    ladder = "(" * 20_000 + "A" + "".join(f",t{number})" for number in range(20_000)) + ";"
+    assert read_distances(write(tmp_path / "tree", ladder), ["A", "t19999"], {})[0, 1] == 20_001
+
+
+@pytest.mark.parametrize("name", ["plain", "inner", "every"])
+def test_a_comment_before_a_length_changes_nothing(cases, name):
+    tree = cases / f"newick-comment-after-colon/{name}.nwk"
+    assert read_distances(tree, list("ABCD"), {})[0].tolist() == [0, 4, 7, 10.5]
+
+
+@pytest.mark.parametrize("name", ["one", "every"])
+def test_a_name_with_a_space_must_be_quoted(cases, name):
+    with pytest.raises(InputError, match="single quotes"):
+        read_distances(cases / f"newick-spaces-in-names/{name}.nwk", list("ABCD"), {})
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("((A,B),C", "truncated"),
+        ("(A:1:2,B,C);", "not Newick"),
+        ("(A:1 2,B,C);", "not Newick"),
+        ("(A:0,5,B:1,C:2,5);", "decimal comma"),
+        ("(A:x,B,C);", "not Newick"),
+        ("((A,B)(C));", "not Newick"),
+        ("(A,B),C;", "not Newick"),
+        ("(A,B));", "not Newick"),
+        ("(A:inf,B,C);", "finite"),
+        ("(A,B,C);(A,C,B);", "2 trees"),
         ("(X,Y);", "join nothing"),
         (",A,B\nA,1,0.5\nB,0.5,1\n", "similarities"),
         (",A,B\nA,0,1\nB,2,0\n", "A to B differs"),
