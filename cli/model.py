@@ -30,12 +30,17 @@ def train(
     folds: Annotated[
         int | None, text_option("K", "Score by grouped cross-validation, not out of bag.")
     ] = None,
+    scheduler: Annotated[
+        str | None, text_option("ADDRESS", "Spread folds and trees over this Dask cluster.")
+    ] = None,
 ) -> None:
     """Train a model on a snapshot, and store the run with its scores.
 
     Example: phylovault train bacteria --model best --folds 5
     """
-    run = studies.train(warehouse, snapshot, model=model, trees=trees, seed=seed, folds=folds)
+    run = studies.train(
+        warehouse, snapshot, model=model, trees=trees, seed=seed, folds=folds, scheduler=scheduler
+    )
     output.write_row(run.summary())
 
 

@@ -4,6 +4,7 @@ from .evaluation.cafa import fmax as fmax
 from .evaluation.cafa import smin as smin
 from .evaluation.calibration import PrecisionCalibrator as PrecisionCalibrator
 from .evaluation.calibration import realised_precision as realised_precision
+from .evaluation.folds import grouped_folds as grouped_folds
 from .evaluation.intervals import bootstrap_metrics as bootstrap_metrics
 from .evaluation.intervals import compare_scores as compare_scores
 from .evaluation.metrics import auprc as auprc
@@ -12,7 +13,6 @@ from .evaluation.metrics import pooled_auprc as pooled_auprc
 from .evaluation.metrics import precision_recall_curve as precision_recall_curve
 from .evaluation.validation import cross_validate as cross_validate
 from .evaluation.validation import cross_validated_scores as cross_validated_scores
-from .evaluation.validation import grouped_folds as grouped_folds
 from .evaluation.validation import prevalence_scores as prevalence_scores
 from .explaining import genome_effects as genome_effects
 from .explaining import similar_profiles as similar_profiles
@@ -22,6 +22,8 @@ from .genomes import gene_content_distances as gene_content_distances
 from .genomes import most_diverse as most_diverse
 from .genomes import random_genomes as random_genomes
 from .genomes import removal_order as removal_order
+from .inputs import Packed as Packed
+from .inputs import distinct_rows as distinct_rows
 from .ontology import information_accretion as information_accretion
 from .ontology import most_specific as most_specific
 from .ontology import term_weights as term_weights

@@ -2,20 +2,31 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from .evaluation.folds import NO_FOLD
 from .evaluation.metrics import mean_auprc
-from .inputs import Packed, as_sparse, pack
+from .inputs import Packed, as_sparse, pack, row_blocks
 
 Array = np.ndarray
 Progress = Callable[[int], None]
 Block = tuple[Array, Array]  # rows, and their scores
+# Takes a function, its tuples of arguments, and the large objects among those. Yields each
+# task's position and result, in any order.
+Cluster = Callable[[Callable[..., Any], list[tuple], list[Any]], Iterator[tuple[int, Any]]]
+
+
+class Size(NamedTuple):
+    n_rows: int  # for training
+    n_genomes: int
+    n_terms: int
+    n_labels: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +39,7 @@ class Task:
     scored: Array
     cells: int = 1 << 62  # the most scores to hold at once
     advance: Callable[[float], None] = float  # is called with each share of the work done
+    cluster: Cluster | None = None
 
     @classmethod
     def of(cls, X: Any, Y: Any) -> Self:
@@ -44,11 +56,29 @@ class Task:
     def n_terms(self) -> int:
         return np.shape(self.labels)[1]
 
+    def part(self, share: float) -> Self:
+        """The same task, counted as a share of this one's work."""
+        return replace(self, advance=lambda done: self.advance(share * done))
+
+    def folds(self, fold_of_row: Array) -> list[Self]:
+        """For each fold of the training rows, the task of scoring it from the others."""
+        numbers = np.setdiff1d(fold_of_row, [NO_FOLD])
+        return [
+            replace(
+                self.part(1 / len(numbers)),
+                training=self.training[fold_of_row != number],
+                scored=self.training[fold_of_row == number],
+            )
+            for number in numbers
+        ]
+
 
 class TermScorer(BaseEstimator):
     """A model that scores every term for every profile."""
 
     kind: str  # its name in `train --model`
+    has_out_of_bag = True  # else a task must not score its training rows
+    cost_of_repeats = 4.0  # the time of `score_repeats` if all rows repeat, against that of a fit
     n_features_in_: int
 
     def fit_and_score(self, task: Task) -> Iterator[Block]:
@@ -66,6 +96,27 @@ class TermScorer(BaseEstimator):
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array], X: Any, Y: Any) -> Self:
         raise NotImplementedError
+
+    def memory_needed(self, size: Size) -> int:
+        """Bytes, besides the task's own arrays and one block of scores."""
+        raise NotImplementedError
+
+    def score_repeats(self, task: Task, folds: Array) -> Iterator[Block]:
+        """After `fit_and_score`: scores of the `folds_of_repeats`, with their profile unseen.
+
+        Out-of-bag scores of such rows come in part from the others with the same profile.
+        """
+        for fold in task.folds(folds):
+            if len(fold.training):
+                yield from self.copy().fit_and_score(fold)
+            else:  # All rows have one profile.
+                for rows in row_blocks(len(fold.scored), task.n_terms):
+                    own = fold.scored[rows]
+                    yield own, np.full((len(own), task.n_terms), np.nan, np.float32)
+
+    def copy(self, **changes: Any) -> Self:
+        """An unfitted model with the same settings, but for these."""
+        return cast("Self", clone(self)).set_params(**changes)
 
     def fit(self, X: Any, Y: Any, progress: Progress | None = None) -> Self:
         """Fit on profiles X and labels Y, both 0/1 with one row per group, and set `oob_scores_`.

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from ..common.compiling import in_place_kernel
-from .inputs import as_booleans, as_matrix, row_blocks
+from .inputs import as_booleans, as_matrix, pack, row_blocks
 from .simd import PART, load, minimum, new_vectors, store
 
 Term = TypeVar("Term", bound=Hashable)
@@ -82,13 +82,13 @@ def information_accretion(Y: Any, edges: Any, aspects: Any = None) -> np.ndarray
     with any term of its aspect. `aspects` names each term's; without it all share one. One
     added row with every term keeps the result finite.
     """
-    labels = as_booleans(as_matrix(Y, "Y"), "Y")
+    labels = as_matrix(Y, "Y")
     n_terms = labels.shape[1]
     pairs = close_edges(edges, n_terms)
     aspects = np.zeros(n_terms) if aspects is None else np.asarray(aspects)
     if aspects.shape != (n_terms,):
         raise ValueError(f"aspects must name one aspect for each of the {n_terms} terms.")
-    columns = np.ascontiguousarray(np.packbits(labels, axis=0).T)
+    columns = pack(labels.T, "Y")[0]
     roots = {name: np.bitwise_or.reduce(columns[aspects == name]) for name in set(aspects)}
     bits = np.empty(n_terms)
     for term, aspect in enumerate(aspects):

@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from sklearn.base import BaseEstimator
 
 from .base import TermScorer
 from .ensemble.estimator import StackedEnsemble
+from .external import ExternalModel
 from .forest.estimator import HierarchicalForest
 
 # To add a model, subclass `TermScorer` and name the class here.
@@ -16,7 +18,7 @@ MODELS: dict[str, type[TermScorer]] = {
 
 
 def make_model(
-    kind: str,
+    kind: str | BaseEstimator,
     *,
     trees: int = 500,
     term_weights: Any = None,
@@ -24,11 +26,23 @@ def make_model(
     seed: int | None = None,
     threads: int | None = None,
 ) -> TermScorer:
-    """An unfitted model: "forest", the paper's, or "best", which also needs the `edges`."""
-    model = _model_class(kind)()
+    """An unfitted model: one of `MODELS` by its name, or any scikit-learn estimator.
+
+    An estimator keeps its own settings, and takes only those that it leaves at None.
+    """
     given = {"term_weights": term_weights, "edges": edges, "random_state": seed, "n_jobs": threads}
-    given["n_estimators"] = trees
-    return model.set_params(**{name: given[name] for name in given.keys() & model.get_params()})
+    if isinstance(kind, str):
+        model = _model_class(kind)()
+        given["n_estimators"] = trees
+        return model.set_params(**{name: given[name] for name in given.keys() & model.get_params()})
+    if not isinstance(kind, BaseEstimator) or not hasattr(kind, "fit"):
+        raise ValueError(
+            f"A model is {', '.join(MODELS)} or a scikit-learn estimator, such as Ridge(), "
+            f"not {kind!r}."
+        )
+    model = kind.copy() if isinstance(kind, tuple(MODELS.values())) else ExternalModel(kind)
+    unset = {name for name, value in model.get_params(deep=False).items() if value is None}
+    return model.set_params(**{name: given[name] for name in given.keys() & unset})
 
 
 def restore_model(

@@ -2,7 +2,8 @@
 
 -- name: arrays
 -- One row per part of a run's arrays.
-select name, data from store.run_arrays where run = $run order by name, part
+select name, data from store.run_arrays where run = $run and starts_with(name, $prefix)
+order by name, part
 
 -- name: find
 -- At most one row: the run of this name, else the newest that the name stands for.
@@ -58,7 +59,7 @@ order by clade
 -- One row per run, in brief.
 select
     run, snapshot, model, trees, seed, folds, n_groups, n_genomes, n_terms, mean_auprc,
-    pooled_auprc, mean_prevalence, simulated
+    pooled_auprc, paper_auprc, mean_prevalence, simulated
 from runs
 join (select snapshot, simulated from snapshots) using (snapshot)
 order by created_at

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from ..common.errors import InputError, suggest
+from .run_scores import ScoreFile
 from .storage.file import WarehouseFile
 from .storage.pending import keyed
 from .storage.session import Session
@@ -13,7 +14,15 @@ if TYPE_CHECKING:
     import numpy as np
     import pyarrow as pa
 
-TABLES = ("runs", "term_scores", "run_curves", "run_calibration", "top_predictions", "run_arrays")
+TABLES = (
+    "runs",
+    "term_scores",
+    "run_curves",
+    "run_calibration",
+    "top_predictions",
+    "run_arrays",
+    "run_scores",
+)
 _PART_BYTES = 2**24
 
 
@@ -22,6 +31,7 @@ def store_run(
     name: str,
     tables: Mapping[str, "pa.Table"],
     arrays: Mapping[str, "np.ndarray"],
+    scores: ScoreFile,
 ) -> None:
     import numpy as np
     import pyarrow as pa
@@ -34,7 +44,8 @@ def store_run(
             parts.append((array_name, part, data[start : start + _PART_BYTES]))
     names, numbers, blobs = zip(*parts, strict=True)
     stored = pa.table({"name": names, "part": numbers, "data": pa.array(blobs, pa.large_binary())})
-    warehouse.keep(keyed("run", name, {**tables, "run_arrays": stored}))
+    with scores.as_parquet(name) as path:
+        warehouse.keep({**keyed("run", name, {**tables, "run_arrays": stored}), "run_scores": path})
 
 
 def find_run(session: Session, name: str) -> dict[str, Any]:
@@ -48,11 +59,11 @@ def find_run(session: Session, name: str) -> dict[str, Any]:
     return dict(zip(columns, rows[0], strict=True))
 
 
-def read_arrays(session: Session, run: str) -> dict[str, "np.ndarray"]:
+def read_arrays(session: Session, run: str, prefix: str = "") -> dict[str, "np.ndarray"]:
     import numpy as np
 
     buffers: dict[str, io.BytesIO] = {}
-    for name, data in session.rows("runs/arrays", run=run):
+    for name, data in session.rows("runs/arrays", run=run, prefix=prefix):
         buffers.setdefault(name, io.BytesIO()).write(data)
     for buffer in buffers.values():
         buffer.seek(0)

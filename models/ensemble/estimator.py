@@ -1,6 +1,6 @@
 """The most accurate model: kernel ridge and two forests, combined by a small network."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Self
 
@@ -9,7 +9,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import threadpool_limits
 
-from ..base import Progress, TermScorer
+from ..base import Block, Size, Task, TermScorer
 from ..forest.estimator import HierarchicalForest
 from ..inputs import as_booleans, as_matrix, check_count, pack, row_blocks, unpack
 from ..ontology import cap_by_ancestors, close_edges
@@ -59,21 +59,29 @@ class StackedEnsemble(TermScorer):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, Y: Any, progress: Progress | None = None) -> Self:
-        """Fit on profiles X and labels Y. The calls of `progress` add up to `n_estimators`."""
+    def fit_and_score(self, task: Task) -> Iterator[Block]:
+        own = self._fit(task.profiles[task.training], task.labels[task.training], task.advance)
+        scores = own[np.minimum(task.training.searchsorted(task.scored), len(own) - 1)]
+        if (new := ~np.isin(task.scored, task.training)).any():
+            scores[new] = self.predict_proba(task.profiles[task.scored[new]])
+        yield task.scored, scores
+
+    def memory_needed(self, size: Size) -> int:
+        return 30 * size.n_rows * size.n_terms + 4 * min(size.n_rows, 16_384) ** 2
+
+    def _fit(self, X: Any, Y: Any, advance: Callable[[float], None]) -> Array:
         n_trees = check_count("n_estimators", self.n_estimators)
-        meter = _Meter(n_trees, progress)
         seeds = check_random_state(self.random_state).randint(2**31, size=3).tolist()
         labels = self._index(X, Y)
         self.edges_ = close_edges(self.edges, labels.shape[1])
 
         self.forest_ = HierarchicalForest(
             n_trees, term_weights=self.term_weights, random_state=seeds[0], n_jobs=self.n_jobs
-        ).fit(X, Y, lambda trees: meter.advance(0.15 * trees / n_trees))
+        ).fit(X, Y, lambda trees: advance(0.2 * trees / n_trees))
         with self._threads() as run:
             self.views_ = learn_views(self._packed, self.n_features_in_)
             self.ridge_, (ridge, twins, twin_ridge) = fit_ridge(
-                self.views_, self._packed, labels, run, lambda share: meter.advance(0.7 * share)
+                self.views_, self._packed, labels, run, lambda share: advance(0.7 * share)
             )
             forest = _take_held_out(self.forest_, ridge)
             # Among rows with one profile, the lowest held-out score gives away the row that has
@@ -93,7 +101,7 @@ class StackedEnsemble(TermScorer):
                 term_weights=1 / (self._prevalence + 0.01),
                 random_state=seeds[1],
                 n_jobs=self.n_jobs,
-            ).fit(ranks, labels, lambda trees: meter.advance(0.1 * trees / n_trees))
+            ).fit(ranks, labels, lambda trees: advance(0.1 * trees / n_trees))
             del ranks
             second = _take_held_out(self.second_forest_, forest)
             second[twins] = ridge[twins]
@@ -103,9 +111,7 @@ class StackedEnsemble(TermScorer):
             # What the other rows of a profile add bypasses the network, for the same reason.
             shift = blend(twin_ridge, twin_forest) - ridge[twins]
             scores[twins] = np.clip(scores[twins] + shift, 0, 1)
-            self.oob_scores_ = cap_by_ancestors(scores, self.edges_)
-        meter.advance(1)
-        return self
+            return cap_by_ancestors(scores, self.edges_)
 
     def predict_proba(self, X: Any) -> Array:
         """Scores of all terms for each profile: float32, rows × terms."""
@@ -169,18 +175,6 @@ class StackedEnsemble(TermScorer):
     def _threads(self) -> Iterator[Map]:
         with threadpool_limits(1, "blas"), threads(self.n_jobs) as run:
             yield run
-
-
-class _Meter:
-    """Reports shares of the work as whole steps."""
-
-    def __init__(self, n_steps: int, progress: Progress | None) -> None:
-        self.n_steps, self.progress, self.done = n_steps, progress, 0.0
-
-    def advance(self, share: float) -> None:
-        before, self.done = self.done, min(self.done + share * self.n_steps, self.n_steps)
-        if self.progress and int(self.done) > int(before):
-            self.progress(int(self.done) - int(before))
 
 
 def _take_held_out(forest: HierarchicalForest, fallback: Array) -> Array:

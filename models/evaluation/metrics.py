@@ -1,11 +1,12 @@
 """Areas under precision-recall curves. Tied scores count together; NaN scores are left out."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 
-from ..inputs import as_booleans, as_matrix
+from ..inputs import as_booleans, as_matrix, row_blocks
 
 Array = np.ndarray
 
@@ -37,29 +38,30 @@ class Ranking:
         return self
 
     def area(self, interpolated: bool = False) -> float:
-        if not len(self.positives):
-            return np.nan
-        true = self._true("left")
-        if not interpolated:
-            return float((true / self.at_least).mean())
-        # Among ties, true positives step by one and false positives in proportion.
-        rank = np.arange(len(true), 0, -1)
-        stride = (self.at_least - self.above) / (true - self._true("right"))
-        rows = self.at_least - stride * (true - rank)
-        precision = rank / rows
-        before = np.divide(rank - 1, rows - stride, out=precision.copy(), where=self.above > 0)
-        return float((before + precision).mean() / 2)
+        parts = row_blocks(len(self.positives), 8)
+        total = sum(self._precisions(part, interpolated).sum() for part in parts)
+        return float(total / len(self.positives)) if parts else np.nan
 
     def curve(self, points: int | None) -> Curve:
-        thresholds, first = (part[::-1] for part in np.unique(self.positives, return_index=True))
+        first = np.flatnonzero(np.diff(self.positives, prepend=-np.inf))[::-1]
         true = len(self.positives) - first
         if points is not None and len(true) > points:
             kept = np.unique(np.searchsorted(true, np.linspace(true[0], true[-1], points)))
-            thresholds, first, true = thresholds[kept], first[kept], true[kept]
-        return Curve(true / self.at_least[first], true / true.max(initial=1), thresholds)
+            first, true = first[kept], true[kept]
+        return Curve(true / self.at_least[first], true / true.max(initial=1), self.positives[first])
 
-    def _true(self, side: Any) -> Array:
-        return len(self.positives) - self.positives.searchsorted(self.positives, side)
+    def _precisions(self, part: slice, interpolated: bool) -> Array:
+        own, above, at_least = self.positives[part], self.above[part], self.at_least[part]
+        true = len(self.positives) - self.positives.searchsorted(own)
+        if not interpolated:
+            return true / at_least
+        # Among ties, true positives step by one and false positives in proportion.
+        true_above = len(self.positives) - self.positives.searchsorted(own, "right")
+        rank = len(self.positives) - np.arange(part.start, part.stop)
+        stride = (at_least - above) / (true - true_above)
+        rows = at_least - stride * (true - rank)
+        before = np.divide(rank - 1, rows - stride, out=rank / rows, where=above > 0)
+        return (before + rank / rows) / 2
 
 
 def auprc(Y: Any, scores: Any, *, interpolated: bool = False) -> Array:
@@ -96,6 +98,40 @@ def precision_recall_curve(y: Any, scores: Any, points: int | None = 200) -> Cur
     if points is not None and points < 2:
         raise ValueError(f"A curve needs at least 2 points, not {points}.")
     return Ranking(scores[labels]).count(scores.flatten()).curve(points)
+
+
+def rank_in_blocks(
+    labels: Any, blocks: list[slice], scores_of: Callable[[slice], Array], *, pooled: bool
+) -> tuple[list[Ranking], Ranking]:
+    """Each term's ranking, and the pooled one or an empty one, from CSR labels.
+
+    The scores of positives come first, so all blocks of rows but the last are read twice.
+    """
+    found, scores = [], np.empty(0)
+    for rows in blocks:
+        del scores  # before the next block is read
+        scores = scores_of(rows)
+        found.append(scores[labels[rows].nonzero()])
+    positives = np.concatenate(found)
+    by_term = sparse.csr_array((positives, labels.indices, labels.indptr), labels.shape).tocsc()
+    terms = [Ranking(own) for own in np.split(by_term.data, by_term.indptr[1:-1])]
+    overall = Ranking(positives if pooled else positives[:0])
+    for rows in reversed(blocks):
+        if rows is not blocks[-1]:
+            del scores
+            scores = scores_of(rows)
+        for ranking, column in zip(terms, columns_of(scores), strict=True):
+            ranking.count(column)
+        if pooled:
+            overall.count(scores.ravel())
+    return terms, overall
+
+
+def auprc_interval(areas: Array, n_positives: Array) -> tuple[Array, Array]:
+    """95% limits of each area, which is a mean over positives: Wilson's for a share of so many."""
+    pull = 1.96**2 / np.maximum(n_positives, 1)
+    middle, reach = areas + pull / 2, np.sqrt(pull * (areas * (1 - areas) + pull / 4))
+    return (middle - reach) / (1 + pull), (middle + reach) / (1 + pull)
 
 
 def check_scores(Y: Any, scores: Any) -> tuple[Array, Array]:

@@ -7,21 +7,24 @@ from threading import local
 from typing import Any, Self
 
 import numpy as np
+from joblib import effective_n_jobs
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from ..base import Block, Task, TermScorer
+from ..base import Block, Size, Task, TermScorer
+from ..evaluation.folds import NO_FOLD
 from ..inputs import check_count, distinct_rows, pack, row_blocks
 from ..ontology import cap_by_ancestors
 from ..threads import threads
 from .bits import genome_columns
 from .growing import Settings, Tree, grow_tree, new_memory
-from .labels import shorten_labels
+from .labels import Labels, shorten_labels
 from .scoring import Votes, add_votes, cast_votes, finish_scores, recall_tree
 
 Array = np.ndarray
 
 RECALL_COST = 0.15  # of recalling a tree, as a share of the time to grow it
+TREES_PER_TASK = 10  # on a cluster
 
 
 class HierarchicalForest(TermScorer):
@@ -45,6 +48,7 @@ class HierarchicalForest(TermScorer):
     """
 
     kind = "forest"
+    cost_of_repeats = 1.5
 
     def __init__(
         self,
@@ -71,25 +75,42 @@ class HierarchicalForest(TermScorer):
         random = check_random_state(self.random_state)
         self.seeds_ = random.randint(2**64, size=n_trees, dtype=np.uint64)
         self.trees_ = [np.empty(0)] * n_trees
+        data = self._columns, self._labels, settings
 
         def grow(number: int) -> Tree:
             if not hasattr(own, "memory"):
                 own.memory = new_memory(self._labels, settings)
-            tree = grow_tree(
-                self.seeds_[[number]], self._columns, self._labels, settings, own.memory
-            )
-            self.trees_[number] = tree.nodes.astype(np.int16 if settings.n_genomes < 2**15 else int)
+            tree = grow_tree(self.seeds_[[number]], *data, own.memory)
+            self.trees_[number] = _compact(tree, settings)
             return tree
 
+        blocks = row_blocks(len(task.scored), task.n_terms, task.cells)
+        step = 1 / n_trees / (1 + RECALL_COST * (len(blocks) - (not task.cluster)))
+        if task.cluster:
+            batches = np.array_split(np.arange(n_trees), ceil(n_trees / TREES_PER_TASK))
+            tasks = [(self.seeds_[batch], *data) for batch in batches]
+            for at, trees in task.cluster(_grow_trees, tasks, [*data]):
+                self.trees_[batches[at][0] : batches[at][-1] + 1] = trees
+                task.advance(step * len(trees))
         place = np.full(len(task.profiles), -1)
         place[training] = np.arange(len(training))
-        blocks = row_blocks(len(task.scored), task.n_terms, task.cells)
-        step = 1 / n_trees / (1 + RECALL_COST * (len(blocks) - 1))
         for block in blocks:
-            rows = task.scored[block]
-            trees, share = (self._recall, RECALL_COST * step) if block.start else (grow, step)
+            rows, is_grown = task.scored[block], block.start or task.cluster
+            tree_of, share = (self._recall, RECALL_COST * step) if is_grown else (grow, step)
             advance = partial(task.advance, share)
-            yield rows, self._mean_votes(trees, task.profiles.bits[rows], place[rows], advance)
+            yield rows, self._mean_votes(tree_of, task.profiles.bits[rows], place[rows], advance)
+
+    def score_repeats(self, task: Task, folds: Array) -> Iterator[Block]:
+        """Rows get as many trees as leave one out of bag; a few rows, which matter less, fewer."""
+        share = np.clip(3 * np.mean(folds != NO_FOLD), 0.1, 1 / np.e)
+        trees = min(self.n_estimators, max(ceil(share * self.n_estimators), 10))
+        return TermScorer.score_repeats(self.copy(n_estimators=trees), task, folds)
+
+    def memory_needed(self, size: Size) -> int:
+        bits = size.n_rows * (2 * size.n_genomes + 3 * size.n_terms) // 8
+        trees = 3 * self.n_estimators * size.n_rows  # 2 bytes a node, and copies to store them
+        per_thread = 200 * size.n_rows + 16 * size.n_labels
+        return bits + trees + 24 * size.n_labels + effective_n_jobs(self.n_jobs or 1) * per_thread
 
     def predict_proba(self, X: Any) -> Array:
         packed = self._new_profiles(X).bits
@@ -175,3 +196,13 @@ class HierarchicalForest(TermScorer):
                 advance()
             list(run(finish, row_blocks(*scores.shape)))
         return scores
+
+
+def _grow_trees(seeds: Array, columns: Array, labels: Labels, settings: Settings) -> list[Array]:
+    """What a cluster's worker runs."""
+    data = columns, labels, settings, new_memory(labels, settings)
+    return [_compact(grow_tree(seed, *data), settings) for seed in seeds[:, None]]
+
+
+def _compact(tree: Tree, settings: Settings) -> Array:
+    return tree.nodes.astype(np.int16 if settings.n_genomes < 2**15 else np.int32)

@@ -1,8 +1,9 @@
--- One row per run. Its scores are out of bag, or cross-validated if it has folds.
+-- One row per run. A group is scored by a model that saw no group with its profile.
 select
     run,  -- The run's name
     snapshot,  -- The snapshot that it was trained on
-    model,  -- forest or best
+    model,  -- forest, best, or the class of a user's estimator
+    estimator,  -- That estimator's settings
     trees,  -- Trees in the forest
     seed,  -- The random seed
     folds,  -- Folds of cross-validation; null for out-of-bag scores
@@ -12,6 +13,7 @@ select
     n_unscored,  -- Rows that no tree left out, and that the metrics therefore omit
     mean_auprc,  -- Mean over terms of the step-wise average precision
     pooled_auprc,  -- The same measure over all groups and terms at once
+    paper_auprc,  -- The mean AUPRC plainly out of bag, which identical profiles flatter. Null in a run of format 1, whose other scores are of that kind
     mean_prevalence,  -- The mean AUPRC that guessing would get
     mean_auprc_interpolated,  -- By CLUS's interpolated area
     pooled_auprc_interpolated,  -- By CLUS's interpolated area

@@ -31,11 +31,18 @@ create table if not exists store.runs (
     folds integer, n_groups integer, n_genomes integer, n_terms integer, n_unscored integer,
     mean_auprc double, pooled_auprc double, mean_prevalence double,
     mean_auprc_interpolated double, pooled_auprc_interpolated double,
-    seconds double, software json, created_at timestamp
+    seconds double, software json, created_at timestamp, paper_auprc double, estimator varchar
 );
 
 create table if not exists store.term_scores (
-    run varchar, term varchar, prevalence double, auprc double, auprc_interpolated double
+    run varchar, term varchar, prevalence double, auprc double, auprc_interpolated double,
+    auprc_low double, auprc_high double, paper_auprc double
+);
+
+-- Each group's scores; and again, with `held_out`, where a model without its profile gave others.
+create table if not exists store.run_scores (
+    run varchar, position integer, held_out boolean,
+    scores blob  -- one bit per term, set unless its score is 0; then those scores, as float32
 );
 
 create table if not exists store.run_curves (

@@ -1,8 +1,8 @@
-"""A trained run in memory: it scores the groups of its snapshot, or new profiles."""
+"""A trained run. Its snapshot, scores and model are each read when they are first needed."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
@@ -12,81 +12,159 @@ from numpy.typing import NDArray
 from ... import models
 from ...common.errors import InputError, WarehouseError, suggest
 from ...warehouse import Session, Warehouse
+from ...warehouse.run_scores import ScoreFile, read_scores
 from ...warehouse.runs import find_run, read_arrays
-from ...warehouse.snapshots import Snapshot, read_snapshot
 
 if TYPE_CHECKING:
     from ...models import PrecisionCalibrator, TermScorer
+    from ...warehouse.snapshots import Snapshot
 
 Scores = NDArray[np.float32]
 Rows = NDArray[np.intp]
 
-CELLS_PER_BLOCK = 2**24
+CELLS_PER_BLOCK = 2**22
 MODEL = "model/"  # The prefix of the model's own arrays.
 _SUMMARY = (
     *("run", "model", "n_groups", "n_genomes", "n_terms"),
-    *("mean_auprc", "pooled_auprc", "mean_prevalence"),
+    *("mean_auprc", "pooled_auprc", "paper_auprc", "mean_prevalence", "simulated"),
 )
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
-    """`info` is its row of `runs`. `arrays` hold the model, its calibration and held-out scores."""
+class Trained:
+    """What a new run holds itself, so that it works before it is stored, or if it has to wait."""
 
+    snapshot: "Snapshot"
+    scores: ScoreFile
+    arrays: dict[str, np.ndarray] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run:
+    """`info` is its row of `runs`. Rows and columns of scores follow its `snapshot`."""
+
+    warehouse: Warehouse
     info: dict[str, Any]
-    snapshot: Snapshot
-    arrays: Mapping[str, np.ndarray]
-    threads: int = 1
+    trained: Trained | None = None
 
     @classmethod
     def read(cls, warehouse: Warehouse, run: "str | Self") -> Self:
+        """A run by its name; or the newest of a snapshot, or of all for `latest`."""
         if not isinstance(run, str):
             return run
         with warehouse.read() as session:
             info = find_run(session, run)
-            snapshot = read_snapshot(session, info["snapshot"])
-            arrays = read_arrays(session, info["run"])
-        if snapshot.content_hash != info["content_hash"]:
-            raise WarehouseError(
-                f"snapshot {info['snapshot']} was replaced while {info['run']} was being trained. "
-                "Train again."
-            )
-        return cls(info, snapshot, arrays, warehouse.threads)
+            found = session.rows("training/snapshot", snapshot=info["snapshot"])
+        if not found or found[0][0] != info["content_hash"]:
+            raise _replaced(info)
+        return cls(warehouse, info | {"simulated": found[0][1]})
 
     @property
     def name(self) -> str:
         return self.info["run"]
 
-    def summary(self) -> dict[str, Any]:
-        return {key: self.info[key] for key in _SUMMARY} | {"simulated": self.snapshot.simulated}
-
     @property
-    def held_out_scores(self) -> Scores:
-        """For the training rows: cross-validated if the run has folds, else out of bag."""
-        return self.arrays.get("fold_scores", self.arrays["oob_scores"])
+    def threads(self) -> int:
+        return self.warehouse.threads
+
+    def summary(self) -> dict[str, Any]:
+        return {key: self.info[key] for key in _SUMMARY}
+
+    def __repr__(self) -> str:
+        return (
+            "<Run {run}: {model} on {n_groups:,} {kind}groups × {n_genomes:,} genomes × "
+            "{n_terms:,} terms, mean AUPRC {area:.3f} (guessing: {mean_prevalence:.3f})>"
+        ).format(
+            **self.info,
+            kind="simulated " * self.info["simulated"],
+            area=self.info["mean_auprc"] or np.nan,
+        )
+
+    @cached_property
+    def snapshot(self) -> "Snapshot":
+        from ...warehouse.snapshots import read_snapshot
+
+        if self.trained:
+            return self.trained.snapshot
+        with self.warehouse.read() as session:
+            snapshot = read_snapshot(session, self.info["snapshot"])
+        if snapshot.content_hash != self.info["content_hash"]:
+            raise _replaced(self.info)
+        return snapshot
+
+    def arrays(self, prefix: str = "") -> dict[str, np.ndarray]:
+        """The stored arrays whose names start so, by the rest of their names."""
+        if self.trained:
+            found = {k: v for k, v in self.trained.arrays.items() if k.startswith(prefix)}
+        else:
+            with self.warehouse.read() as session:
+                found = read_arrays(session, self.name, prefix)
+        return {name.removeprefix(prefix): array for name, array in found.items()}
 
     @cached_property
     def model(self) -> "TermScorer":
-        own = {k.removeprefix(MODEL): v for k, v in self.arrays.items() if k.startswith(MODEL)}
-        X, Y = self.snapshot.X, self.snapshot.Y
-        return models.restore_model(self.info["model"], own, X, Y, threads=self.threads)
+        if not (own := self.arrays(MODEL)):
+            raise InputError(
+                f"{self.name} has the scores of a {self.info['model']}, but not the estimator, "
+                "since nothing is pickled. Load new groups, and train on a snapshot with them."
+            )
+        data = self.snapshot
+        X = models.Packed(data.profiles[data.training_rows], len(data.genomes))
+        return models.restore_model(self.info["model"], own, X, data.Y, threads=self.threads)
 
     @cached_property
     def calibrator(self) -> "PrecisionCalibrator":
-        return models.PrecisionCalibrator.from_arrays(self.arrays)
+        return models.PrecisionCalibrator(self.arrays("precisions")[""])
 
     def scores(self, rows: Rows) -> Scores:
-        """Training rows get their out-of-bag scores, other rows the whole model's."""
-        training = self.snapshot.training_rows
-        places = np.minimum(np.searchsorted(training, rows), len(training) - 1)
-        scores = self.arrays["oob_scores"][places]
-        if (unlabelled := training[places] != rows).any():
-            scores[unlabelled] = self.model.predict_proba(self.snapshot.unpacked(rows[unlabelled]))
-        return scores
+        """A labelled group's scores are made without its labels; others' by the whole model."""
+        return self._read(rows, held_out=False)
+
+    def held_out(self, rows: Rows) -> Scores:
+        """Labelled groups' scores from a model that saw no group with the same profile."""
+        return self._read(rows, held_out=True)
+
+    @property
+    def held_out_scores(self) -> Scores:
+        """`held_out` for all the training rows at once."""
+        return self.held_out(self.snapshot.training_rows)
+
+    def seen(self, rows: Rows) -> NDArray[np.bool_]:
+        """Whether another labelled group has exactly the same profile."""
+        return self._seen[rows]
 
     def blocks(self, rows: Rows) -> Iterator[Rows]:
-        size = CELLS_PER_BLOCK // len(self.snapshot.terms) + 1
+        size = CELLS_PER_BLOCK // self.info["n_terms"] + 1
         return (rows[start : start + size] for start in range(0, len(rows), size))
+
+    @cached_property
+    def _seen(self) -> NDArray[np.bool_]:
+        profile = models.distinct_rows(self.snapshot.profiles)[1]
+        labelled = np.diff(self.snapshot.labels.indptr) > 0
+        return np.bincount(profile, labelled)[profile] > labelled
+
+    def _read(self, rows: Rows, held_out: bool) -> Scores:
+        rows = np.asarray(rows, np.intp)
+        if self.trained:
+            return self.trained.scores.read(rows, held_out)
+        with self.warehouse.read() as session:
+            scores = read_scores(session, self.name, rows, self.info["n_terms"], held_out)
+        return self._of_format_1(rows, held_out) if scores is None else scores
+
+    def _of_format_1(self, rows: Rows, held_out: bool) -> Scores:
+        """Such a run stored the scores of its training rows as arrays, and no others."""
+        training, data = self.snapshot.training_rows, self.snapshot
+        places = np.minimum(np.searchsorted(training, rows), len(training) - 1)
+        scores = self._dense_scores[held_out][places]
+        if (unlabelled := training[places] != rows).any():
+            scores[unlabelled] = self.model.predict_proba(data.unpacked(rows[unlabelled]))
+        return scores
+
+    @cached_property
+    def _dense_scores(self) -> tuple[Scores, Scores]:
+        if not (out_of_bag := self.arrays("oob_")):
+            raise WarehouseError(f"run {self.name} was dropped. Train again.")
+        return out_of_bag["scores"], (self.arrays("fold_") or out_of_bag)["scores"]
 
     def rows_of(self, group_ids: list[str]) -> Rows:
         return _positions("group", self.snapshot.groups["group_id"].tolist(), group_ids)
@@ -127,3 +205,10 @@ def _positions(kind: str, known: list[str], wanted: list[str]) -> Rows:
                 f"the run's snapshot has no {kind} {name!r}. {suggest(name, known[:20_000])}"
             )
     return np.unique([position[str(name)] for name in wanted])
+
+
+def _replaced(info: dict[str, Any]) -> WarehouseError:
+    return WarehouseError(
+        f"snapshot {info['snapshot']} was replaced while {info['run']} was being trained. "
+        "Train again."
+    )

@@ -65,7 +65,7 @@ def test_all_groups_are_ranked_and_no_term_scores_above_its_ancestor(trained, ru
     scores = found.pivot(index="group_id", columns="term", values="score")
     scores = scores.loc[data.groups["group_id"]].to_numpy()
     assert (scores[:, data.edges[:, 0]] <= scores[:, data.edges[:, 1]]).all()
-    np.testing.assert_array_equal(scores[data.training_rows], run.held_out_scores)
+    np.testing.assert_array_equal(scores, run.scores(np.arange(len(scores))))
 
 
 def test_a_cut_off_lists_the_most_specific_new_terms_that_meet_it(trained, run):
