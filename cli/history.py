@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from .options import Evidence, GoAsOf, GroupsAsOf, Vote, given, text_option
+from .options import Evidence, GoAsOf, GroupsAsOf, Lines, Vote, given, text_option
 from .output import Output
 
 if TYPE_CHECKING:
@@ -27,7 +27,8 @@ def coverage(
     pin: "Pin",
     output: Output,
     by: Annotated[
-        str | None, text_option("SPLIT", "aspect, evidence-class, iea-source, clade or genome.")
+        str | None,
+        text_option("SPLIT", "aspect, evidence-class, iea-source, clade, genome or line."),
     ] = None,
     clade: Clade = None,
     rank: Annotated[str | None, text_option("RANK", "For --by clade. Default: phylum.")] = None,
@@ -91,32 +92,38 @@ def diff(
     level: Annotated[
         str, text_option("LEVEL", "proteins (default), groups, or annotations as published.")
     ] = "proteins",
+    terms: Annotated[bool, Option("--terms", help="Count by term within each cause.")] = False,
     rows: Annotated[bool, Option("--rows", help="List each change, not their counts.")] = False,
+    term: Annotated[str | None, text_option("TERM", "List the changes of this term.")] = None,
     go_as_of: GoAsOf = None,
     groups_as_of: GroupsAsOf = None,
     evidence: Evidence = None,
     vote: Vote = None,
+    line: Lines = None,
 ) -> None:
     """Show the terms gained and lost between two dates, by cause.
 
     Example: phylovault diff 2020 2021
     """
-    from ..warehouse.history import diff_story
+    from ..warehouse import Pin
+    from ..warehouse.history.changes import diff_rows, diff_story, diff_summary
 
-    options = given(go_as_of=go_as_of, groups_as_of=groups_as_of, evidence=evidence, vote=vote)
-    table = warehouse.diff(before, after, level=level, rows=rows, **options)
-    output.write(table)
-    if "net" in table:
-        log.info(
-            "%s", f"In all, {table['gained'].sum():,} gained and {table['lost'].sum():,} lost."
+    labelling = given(evidence=evidence, vote=vote, line=line or None)
+    pin = Pin(None, go_as_of, groups_as_of, **labelling)
+    if rows or term:
+        output.write_answer(
+            warehouse, lambda each: diff_rows(each, before, after, level, term), pin
         )
-    if not rows and log.isEnabledFor(logging.INFO):
-        for sentence in diff_story(warehouse, before, after):
+        return
+    table, sentences = diff_summary(warehouse, pin, before, after, level, terms)
+    output.write_arrow(table)
+    if log.isEnabledFor(logging.INFO):
+        for sentence in sentences + diff_story(warehouse, before, after, line=pin.line):
             log.info("%s", sentence)
 
 
 def why(
-    group: Annotated[str, Argument(help="A group's id.")],
+    group: Annotated[str, Argument(help="A group's id or name, or a member's id or gene symbol.")],
     term: Term,
     warehouse: "Warehouse",
     pin: "Pin",
@@ -124,7 +131,7 @@ def why(
 ) -> None:
     """Show the votes and annotations by which a group has a term, or lacks it.
 
-    Example: phylovault why 468 GO:0006281 --as-of 2013
+    Example: phylovault why motA flagellum --vote annotated
     """
     from ..warehouse.history.votes import why
 
@@ -143,14 +150,16 @@ def timeline(
     subject: Annotated[str, Argument(help="A protein's id or symbol, or a GO id or name.")],
     warehouse: "Warehouse",
     output: Output,
+    line: Lines = None,
 ) -> None:
     """Show the history of one protein or one term.
 
     Example: phylovault timeline P0A7G6
     """
+    from ..warehouse import Pin
     from ..warehouse.history.timelines import timeline
 
-    output.write_answer(warehouse, lambda session: timeline(session, subject))
+    output.write_answer(warehouse, lambda session: timeline(session, subject), Pin(line=line))
 
 
 def conflicts(warehouse: "Warehouse", pin: "Pin", output: Output) -> None:

@@ -53,7 +53,7 @@ def run(
     from ..warehouse.history import named_query
 
     query = named_query(name)
-    output.write_query(warehouse, query.text, query.bound(named_values(param)), pin)
+    output.write_answer(warehouse, lambda session: query.answer(session, named_values(param)), pin)
 
 
 COMMANDS = (list_, show, run)

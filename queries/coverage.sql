@@ -9,6 +9,7 @@ select distinct rank from _taxa_at(_pinned_day()) where rank is not null order b
 create or replace temp table support_kinds as
 select
     support_no,
+    _is_experimental(evidence) as is_experimental,
     case $split when 'iea_source' then iea_source when 'evidence_class' then _evidence_class(evidence) end as kind
 from store.supports;
 
@@ -42,13 +43,11 @@ order by kind
 
 -- name: count
 -- One row per place: what one part of the pinned release covers.
-with every_positive as not materialized (from _positive_at(_pinned_day())),
 -- A kind of evidence has voters of its own, while an aspect shares them with the others.
-positive as materialized (
-    select protein_key, term_no, taxon from every_positive where $kind::varchar is null
-    union all
-    select protein_key, term_no, taxon from every_positive
-    semi join (from support_kinds where kind = $kind) using (support_no)
+with positive as materialized (
+    select protein_key, term_no, taxon, is_experimental
+    from _positive_at(_pinned_day())
+    join (from support_kinds where $kind::varchar is null or kind = $kind) using (support_no)
 ),
 part_terms as materialized (
     select term_no from _terms_at(_pinned_day())
@@ -72,12 +71,16 @@ member_keys as materialized (from _member_proteins_at(_pinned_day())),
 member_terms as materialized (from _member_terms_of('positive', 'member_keys', _pinned_day())),
 all_voters as (from _voters_of('all_members', 'member_terms', _pinned_day())),
 labelled as (select distinct group_no from _labels_of('member_terms', 'all_voters', 'given', 'top_level')),
-annotated as materialized (select distinct protein_key from in_part),
+annotated as materialized (
+    select protein_key, bool_or(is_experimental) as is_experimental from in_part group by protein_key
+),
 
 genome_places as materialized (
     select genome_no, if($split = 'genome', genome, place) as place
     from _genomes_at(_pinned_day()) g
     join taxon_places p on p.taxon is not distinct from g.taxon
+    union all
+    select null, '' where $everywhere
 ),
 listed as not materialized (select protein_key from _proteins_at(_pinned_day())),
 placed_proteins as not materialized (
@@ -114,18 +117,21 @@ protein_counts as (
         count(annotated.protein_key) filter (p.protein_key > 0) as proteins_annotated,
         count(*) filter (p.protein_key > 0) as proteins,
         count(annotated.protein_key) - proteins_annotated as others_annotated,
-        count(*) - proteins as others
+        count(*) - proteins as others,
+        count(*) filter (is_experimental and p.protein_key > 0) as proteins_experimental
     from placed_proteins p left join annotated using (protein_key)
     group by place
 ),
 annotated_members as (
     select place, count(*) as members_annotated
-    from (select distinct group_no, member_no, genome_no from member_keys semi join annotated using (protein_key))
-    join genome_places using (genome_no)
+    from (select distinct group_no, member_no, genome_no from member_keys semi join annotated using (protein_key)) m
+    join genome_places g on g.genome_no is not distinct from m.genome_no
     group by place
 ),
 member_counts as (
-    select place, count(*) as members from all_members join genome_places using (genome_no) group by place
+    select place, count(*) as members
+    from all_members m join genome_places g on g.genome_no is not distinct from m.genome_no
+    group by place
 ),
 group_counts as (
     select place, count(labelled.group_no) as groups_annotated, count(*) as groups
@@ -138,8 +144,9 @@ term_counts as (
     group by place
 )
 select
-    _pinned_day() as date,
-    concat($aspect, $kind, place) as slice,
+    _pinned_day()::date as date,
+    concat($aspect, $kind, place, if($split = 'line', (getvariable('lines')::varchar[])[1], null)) as slice,
+    coalesce(proteins_experimental, 0) as proteins_experimental,
     coalesce(proteins_annotated, 0) as proteins_annotated,
     coalesce(proteins, 0) as proteins,
     coalesce(others_annotated, 0) as others_annotated,

@@ -1,28 +1,56 @@
--- What changed between two dates, and why.
+-- What changed between two dates, and why. Proteins are compared a range at a time, to bound memory.
 
 -- name: classes
--- One row per evidence class: its annotations in the releases in force on two days.
+-- One row per evidence class: its annotations in two releases of a line.
 select
     value,
-    coalesce(sum(annotations) filter (release = _latest_release('goa', $before)), 0) as earlier,
-    coalesce(sum(annotations) filter (release = _latest_release('goa', $after)), 0) as later
+    coalesce(sum(annotations) filter (release = $before), 0) as earlier,
+    coalesce(sum(annotations) filter (release = $after), 0) as later
 from store.annotation_counts
-where dimension = 'evidence_class'
+where dimension = 'evidence_class' and line = $line
 group by value
 having earlier + later > 0
 order by value
 
+-- name: ranges
+-- The protein keys that cut the annotations of two days into ranges of about $rows, from a sample.
+select protein_key
+from store.annotations
+where hash(protein_key, term_no) % 1000 = 0
+    and (_in_force(line_no, valid_from, valid_to, $before) or _in_force(line_no, valid_from, valid_to, $after))
+qualify row_number() over (order by protein_key) % ($rows // 1000) = 0
+order by protein_key
+
+-- name: prepare
+-- Room for the changes, and for the groups in each state.
+
+-- Terms loaded for a group are explained like those of one more member, which has this key.
+create or replace temp macro _group_key(group_no) as -(1::bigint << 62) - group_no;
+
+create or replace temp table annotation_changes (
+    protein_key bigint, term_no integer, negated boolean, evidence varchar, change varchar, fields varchar,
+    reference_before varchar, reference_after varchar, assigned_by_before varchar, assigned_by_after varchar,
+    line_no smallint
+);
+create or replace temp table protein_changes (
+    protein_key bigint, term_no integer, is_gained boolean, iea_only boolean, is_first_or_last boolean, cause varchar
+);
+create or replace temp table group_labels (state varchar, group_no integer, term_no integer, votes integer);
+create or replace temp table group_proteins (state varchar, group_no integer, protein_key bigint);
+create or replace temp table voter_counts (state varchar, group_no integer, voters integer);
+
 -- name: annotations
 -- One row per annotation added, withdrawn or edited, of any evidence. A withdrawn and an added row
--- are one edit if they agree on protein, term, negation and evidence code. The closest pair first.
-create temp table annotation_changes as
+-- are one edit if they agree on line, protein, term, negation and evidence code. The closest pair first.
+insert into annotation_changes
 with differing as (
     select
-        protein_key, term_no, support_no, taxon,
-        bool_or(_covers(valid_from, valid_to, $after)) as is_added
+        line_no, protein_key, term_no, support_no, taxon,
+        bool_or(_in_force(line_no, valid_from, valid_to, $after)) as is_added
     from store.annotations
-    where _covers(valid_from, valid_to, $before) <> _covers(valid_from, valid_to, $after)
-    group by protein_key, term_no, support_no, taxon
+    where _in_force(line_no, valid_from, valid_to, $before) <> _in_force(line_no, valid_from, valid_to, $after)
+        and protein_key between $low and $high
+    group by line_no, protein_key, term_no, support_no, taxon
     having count(*) = 1  -- Two intervals: it left and came back.
 ),
 described as (
@@ -30,18 +58,18 @@ described as (
         *,
         (relation, with_from, taxon, interacting_taxon, extension, isoform) as substance,
         row_number() over (
-            partition by protein_key, term_no, negated, evidence, substance, is_added
+            partition by line_no, protein_key, term_no, negated, evidence, substance, is_added
             order by reference, assigned_by
         ) as copy_no
     from differing join store.supports using (support_no)
 ),
 matched as (
-    select *, count(*) over (partition by protein_key, term_no, negated, evidence, substance, copy_no) = 2 as has_match
+    select *, count(*) over (partition by line_no, protein_key, term_no, negated, evidence, substance, copy_no) = 2 as has_match
     from described
 ),
 paired as (
     select *, row_number() over (
-        partition by protein_key, term_no, negated, evidence, has_match, is_added
+        partition by line_no, protein_key, term_no, negated, evidence, has_match, is_added
         order by substance, copy_no
     ) as pair
     from matched
@@ -62,14 +90,18 @@ select
     max(reference) filter (not is_added) as reference_before,
     max(reference) filter (is_added) as reference_after,
     max(assigned_by) filter (not is_added) as assigned_by_before,
-    max(assigned_by) filter (is_added) as assigned_by_after
+    max(assigned_by) filter (is_added) as assigned_by_after,
+    line_no
 from paired
-group by protein_key, term_no, negated, evidence, has_match, pair
+group by line_no, protein_key, term_no, negated, evidence, has_match, pair
 
 -- name: annotation_rows
 -- One row per annotation added, withdrawn or edited.
-select _protein_name(protein_key) as protein, _go_id(term_no) as term, * exclude (protein_key, term_no)
+select protein, _go_id(term_no) as term, annotation_changes.* exclude (protein_key, term_no, line_no), line
 from annotation_changes
+join (select protein_key, min(protein) as protein from store.proteins group by protein_key) using (protein_key)
+join store.lines using (line_no)
+where $term_no::integer is null or term_no = $term_no
 order by all
 
 -- name: annotation_summary
@@ -79,40 +111,35 @@ from annotation_changes
 group by change, fields, evidence_class
 order by annotations desc, change, fields, evidence_class
 
--- name: prepare
--- Room for the three states that a diff compares: `before`, `after`, and between them `rewired`,
--- which has the earlier annotations under the later ontology.
-
--- Terms loaded for a group are explained like those of one more member, which has this key.
-create temp macro _group_key(group_no) as -(1::bigint << 62) - group_no;
-
-create temp table positives (state varchar, protein_key bigint, cited_no integer, term_no integer, is_iea boolean);
-create temp table denied (state varchar, protein_key bigint, term_no integer);
-create temp table unselected (state varchar, protein_key bigint, term_no integer, evidence varchar, iea_source varchar);
-create temp table group_labels (state varchar, group_no integer, term_no integer, votes integer);
-create temp table group_proteins (state varchar, group_no integer, protein_key bigint);
-create temp table voter_counts (state varchar, group_no integer, voters integer);
+-- name: clear
+-- Room for a range of proteins in three states: `before`, `after`, and between them `rewired`, which
+-- has the earlier annotations under the later ontology.
+create or replace temp table positives (state varchar, protein_key bigint, cited_no integer, term_no integer, is_iea boolean);
+create or replace temp table denied (state varchar, protein_key bigint, term_no integer);
+create or replace temp table unselected (state varchar, protein_key bigint, term_no integer, evidence varchar, iea_source varchar);
 
 -- name: stage
--- Record the pinned state under the name $state.
+-- Record the pinned state of the proteins from $low to $high under the name $state.
+create or replace temp table range_selected as from _selected_at(_pinned_day()) where protein_key between $low and $high;
+
 insert into positives
 select $state, protein_key, cited_no, term_no, bool_and(evidence = 'IEA')
-from _positive_at(_pinned_day())
+from _positive_of('range_selected', _pinned_day())
 join store.supports using (support_no)
 group by protein_key, cited_no, term_no
 union all
 select $state, _group_key(group_no), cited_no, term_no, false
 from _given_at(_pinned_day())
-where $level = 'groups';
+where $level = 'groups' and _group_key(group_no) between $low and $high;
 
 insert into denied
-select distinct $state, protein_key, term_no from _denied_at(_pinned_day())
+select distinct $state, protein_key, term_no from _denied_of('range_selected', _pinned_day())
 where $state <> 'before';
 
 insert into unselected
 select $state, protein_key, successor_no, evidence, iea_source
-from _facts_at(_pinned_day())
-anti join _selected_at(_pinned_day()) using (protein_key, term_no, support_no, taxon)
+from (from _facts_at(_pinned_day()) where protein_key between $low and $high)
+anti join range_selected using (protein_key, term_no, support_no, taxon)
 join store.supports using (support_no)
 join _successors_at(_pinned_day()) using (term_no)
 where $state <> 'before' and not negated;
@@ -135,7 +162,7 @@ select $state, group_no, count(*) from _voters_at(_pinned_day()) where $state <>
 -- name: causes
 -- One row per protein and term that one release has and the other lacks, with exactly one cause.
 -- The ontology is the cause if it alone would have made the change, with the annotations held still.
-create temp table protein_changes as
+insert into protein_changes
 with implied as (
     select 'before' as state, term_no, label_no from _implied_at($go_before) semi join positives using (term_no)
     union all
@@ -184,12 +211,16 @@ changed as (
     having bool_or(state = 'before') <> bool_or(state = 'after')
 ),
 lasting as (
-    select protein_key from _proteins_at($before)
+    select protein_key from _proteins_at($before) where protein_key between $low and $high
     intersect
-    select protein_key from _proteins_at($after)
+    select protein_key from _proteins_at($after) where protein_key between $low and $high
+),
+in_one_release as (
+    select protein_key from positives where state <> 'rewired' and $level = 'groups'
+    group by protein_key having min(state) = max(state)
 )
 select
-    changed.protein_key, term_no, is_gained, iea_only,
+    changed.protein_key, term_no, is_gained, iea_only, changed.protein_key in (from in_one_release),
     case
         when lasting.protein_key is null and changed.protein_key > _group_key(0) then 'protein added or removed'
         when is_gained = is_rewired then if(
@@ -207,19 +238,12 @@ left join moved on moved.cited_no = term_no
 
 -- name: proteins
 -- One row per protein term gained or lost.
-create temp table changes as
-select protein, term_no, is_gained, cause, iea_only
-from protein_changes
-join (
-    select protein_key, protein from _proteins_at($before)
-    union
-    select protein_key, protein from _proteins_at($after)
-) using (protein_key)
+create or replace temp view changes as from protein_changes
 
 -- name: groups
 -- One row per group term gained or lost. Two groups are the same group if each is the other's
 -- largest overlap. All the terms of any other group count as gained or lost with its members.
-create temp table changes as
+create or replace temp table changes as
 with pairs as (
     select from_group_no, to_group_no
     from _group_links($groups_before, $groups_after)
@@ -258,20 +282,16 @@ by_votes as (
 by_voters as (
     select from_group_no, not is_gained as is_gained, cause, count(*) as terms
     from protein_changes
-    semi join (
-        select protein_key from positives where state <> 'rewired'
-        group by protein_key having min(state) = max(state)
-    ) using (protein_key)
     join members using (protein_key)
     semi join (
         select group_no as from_group_no from voter_counts
         group by group_no having count(*) = 1 or min(voters) <> max(voters)
     ) using (from_group_no)
-    where protein_key > _group_key(0)
+    where is_first_or_last and protein_key > _group_key(0)
     group by all
 )
 select
-    earlier.group_id as group_before, later.group_id as group_after, term_no, is_gained,
+    from_group_no, to_group_no, term_no, is_gained,
     case
         when from_group_no is null or to_group_no is null then 'group membership changed'
         -- With neither votes nor voters to blame, a member's accession leads to another protein.
@@ -289,28 +309,77 @@ left join (
     select from_group_no, is_gained, arg_min(cause, (-terms, cause)) as cause
     from by_voters group by from_group_no, is_gained
 ) voters using (from_group_no, is_gained)
-left join (from store.groups where release = $groups_before) earlier on earlier.group_no = from_group_no
-left join (from store.groups where release = $groups_after) later on later.group_no = to_group_no
 
--- name: rows
--- One row per protein term or group term that was gained or lost.
-select
-    changes.* exclude (term_no, is_gained, cause, iea_only),
-    _go_id(term_no) as term, name, if(is_gained, 'gained', 'lost') as change, cause, iea_only
+-- name: protein_rows
+-- One row per protein term that was gained or lost.
+select protein, symbol, _go_id(term_no) as term, name, if(is_gained, 'gained', 'lost') as change, cause, iea_only
 from changes
-left join (select term_no, arg_max(name, valid_from) as name from store.terms group by term_no) using (term_no)
-order by all
+join (
+    select protein_key, min(protein) as protein, arg_max(symbol, valid_from) as symbol from store.proteins
+    where _in_force(line_no, valid_from, valid_to, $before) or _in_force(line_no, valid_from, valid_to, $after)
+    group by protein_key
+) using (protein_key)
+left join _term_names() using (term_no)
+where $term_no::integer is null or term_no = $term_no
+order by protein, term_no
+
+-- name: group_rows
+-- One row per group term that was gained or lost.
+select
+    earlier.group_id as group_before, later.group_id as group_after, coalesce(later.name, earlier.name) as group_name,
+    _go_id(term_no) as term, names.name, if(is_gained, 'gained', 'lost') as change, cause, iea_only
+from changes
+left join _term_names() names using (term_no)
+left join _group_names_at($before) earlier on earlier.group_no = from_group_no
+left join _group_names_at($after) later on later.group_no = to_group_no
+where $term_no::integer is null or term_no = $term_no
+order by group_before, group_after, term_no
+
+-- name: count
+-- One row per cause, direction and term. `iea` counts the changes that rested on IEA rows alone.
+select cause, is_gained, term_no, count(*) as changes, count(*) filter (iea_only) as iea
+from changes
+group by cause, is_gained, term_no
 
 -- name: summary
--- One row per cause. The `_iea` columns count the changes that rested on IEA rows alone.
+-- One row per cause.
 select
     cause,
-    count(*) filter (is_gained) as gained,
-    count(*) filter (not is_gained) as lost,
+    coalesce(sum(changes) filter (is_gained), 0)::bigint as gained,
+    coalesce(sum(changes) filter (not is_gained), 0)::bigint as lost,
     gained - lost as net,
-    count(*) filter (is_gained and iea_only) as gained_iea,
-    count(*) filter (not is_gained and iea_only) as lost_iea
+    coalesce(sum(iea) filter (is_gained), 0)::bigint as gained_iea,
+    coalesce(sum(iea) filter (not is_gained), 0)::bigint as lost_iea
 from unnest($causes::varchar[]) with ordinality causes(cause, position)
-left join changes using (cause)
+left join counts using (cause)
 group by cause, position
 order by position
+
+-- name: terms
+-- One row per direction, term and cause, the terms that changed most first.
+select
+    cause, if(is_gained, 'gained', 'lost') as change, _go_id(term_no) as term, name, changes as count,
+    sum(changes) over (partition by is_gained, term_no)::bigint as all_causes
+from counts
+left join _term_names() using (term_no)
+order by all_causes desc, term_no, change, changes desc, cause
+
+-- name: leaders
+-- One row per direction: its changes, and in words the three terms that had most of them.
+with terms as (
+    select
+        is_gained, term_no, sum(changes)::bigint as total,
+        if(count(*) > 1, 'mainly ', '') || arg_min(cause, (-changes, cause)) as main_cause
+    from counts
+    group by is_gained, term_no
+)
+select
+    if(is_gained, 'gained', 'lost') as change,
+    sum(total)::bigint,
+    array_to_string(arg_min(
+        format('{} ({:,}, {})', coalesce(name, _go_id(term_no)), total, main_cause), (-total, term_no), 3
+    ), '; ')
+from terms
+left join _term_names() using (term_no)
+group by is_gained
+order by change

@@ -7,6 +7,18 @@ from _label_releases()
 where release <= $until
 order by release
 
+-- name: lines
+-- One row per chosen line that has a release by $until.
+select distinct line from _label_releases() where release <= $until order by line
+
+-- name: breaks
+-- One row per publisher's break after $since and up to $until that the evidence set can feel.
+select line, release, message
+from _publisher_breaks()
+where release > $since and release <= $until
+    and (iea_source is null or getvariable('evidence') is null or _in_evidence_set('IEA', iea_source, ''))
+order by release, line
+
 -- name: only_pinned_day
 -- For a session that asks about the pinned day alone: look its releases up once. As constants they
 -- make plans smaller, and let scans skip the blocks of other releases.
@@ -45,19 +57,14 @@ insert into store.answers values ($key, $definitions, $loads, $answer)
 
 -- name: protein_timeline
 -- One row per annotation of one protein and interval, in order of time.
-create or replace temp table intervals as
-with own as materialized (from store.annotations where protein_key = _protein_key($id)),
-names as (
-    select term_no, arg_max(name, valid_from) as name
-    from store.terms semi join own using (term_no)
-    group by term_no
-)
+with own as materialized (from store.annotations where protein_key = $key)
 select
     valid_from, valid_to, _go_id(term_no) as term, name, negated, relation, evidence, reference,
-    with_from, assigned_by, extension, isoform
+    with_from, assigned_by, extension, isoform, line
 from own
+join (from store.lines where _is_chosen(line)) using (line_no)
 join store.supports using (support_no)
-left join names using (term_no)
+left join (from _term_names() semi join own using (term_no)) using (term_no)
 order by all
 
 -- name: term_timeline
@@ -91,9 +98,9 @@ named_links as (
     from links
 ),
 intervals as (
-    select valid_from, valid_to, count(*) as annotations
+    select line_no, valid_from, valid_to, count(*) as annotations
     from store.annotations where term_no = $term_no
-    group by valid_from, valid_to
+    group by line_no, valid_from, valid_to
 ),
 events(date, position, event, detail) as (
     select valid_from, 1, 'defined', name from versions where not follows
@@ -106,14 +113,16 @@ events(date, position, event, detail) as (
     union all select valid_from, 5, kind || ' added', detail from named_links
     union all
     select release, 6, 'annotated', format(
-        'rows that cite it: {:,} ({:,} new, {:,} gone)',
+        'rows that cite it{}: {:,} ({:,} new, {:,} gone)',
+        if((select count(distinct line) from _annotation_releases()) > 1, ' in ' || line, ''),
         coalesce(sum(annotations) filter (_covers(valid_from, valid_to, release)), 0)::bigint,
         coalesce(sum(annotations) filter (valid_from = release), 0)::bigint,
         coalesce(sum(annotations) filter (valid_to = release), 0)::bigint
     )
-    from store.releases
-    join intervals on valid_from <= release and coalesce(valid_to, release) >= release
-    where source = 'goa'
-    group by release
+    from _annotation_releases()
+    join store.lines using (line)
+    join intervals using (line_no)
+    where valid_from <= release and coalesce(valid_to, release) >= release
+    group by line, release
 )
 select date, event, detail from events order by date, position, event, detail

@@ -35,13 +35,21 @@ _PURE_FUNCTIONS = {
     "clade",
     "clade_at",
 }
+_LABELS = ("protein_terms", "group_terms", "term_counts")
 _READING_PREFIXES = ("read_", "duckdb_", "pragma_", "parquet_", "glob")
 
 
-def pinned_query(text: str, day_of: Callable[[str], date], *, may_read_files: bool) -> str:
+def pinned_query(
+    text: str,
+    day_of: Callable[[str], date],
+    on_labels: Callable[[date | None], None],
+    *,
+    may_read_files: bool,
+) -> str:
     """Accept one query, and turn each `at (version => …)` into a call of the relation's macro.
 
-    `day_of` gives the day that a year or a date stands for.
+    `day_of` gives the day that a year or a date stands for. `on_labels` is told each day whose
+    labels the query reads, with None for the pinned one.
     """
     tree = _parse(text)
     if not isinstance(tree, _QUERIES) or tree.find(*_WRITES):
@@ -49,6 +57,9 @@ def pinned_query(text: str, day_of: Callable[[str], date], *, may_read_files: bo
             "only queries are accepted here, such as `select term from terms where …`."
         )
     _check_table_functions(tree, may_read_files)
+    for table in tree.find_all(exp.Table):
+        if table.name.lower() in _LABELS:
+            on_labels(day_of(_version(table)) if table.args.get("when") else None)
     dated = [table for table in tree.find_all(exp.Table) if table.args.get("when")]
     for table in dated:
         day = exp.cast(exp.Literal.string(day_of(_version(table)).isoformat()), "timestamp")

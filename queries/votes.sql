@@ -32,18 +32,18 @@ from _group_terms_of('labels');
 
 -- name: term_groups
 -- One row per group in `found_labels`, the most votes first.
-select group_id, _go_id(term_no) as term, votes, voters, given
+select group_id, name as group_name, _go_id(term_no) as term, votes, voters, given
 from found_labels
-join _groups_at(_pinned_day()) using (group_no)
+join _group_names_of('found_labels', _pinned_day()) using (group_no)
 order by votes desc nulls last, group_no
 
 -- name: count_found
 -- One row per term of `found_labels`: the groups that have it.
-select _pinned_day() as date, term_no, count(*) as groups from found_labels group by term_no
+select _pinned_day()::date as date, term_no, count(*) as groups from found_labels group by term_no
 
 -- name: count_all
 -- One row per term that a group has at the pinned day: how many do.
-select _pinned_day() as date, term_no, count(*) as groups
+select _pinned_day()::date as date, term_no, count(*) as groups
 from _group_terms_at(_pinned_day())
 group by term_no
 
@@ -54,12 +54,11 @@ with wanted as (
     union all
     select date, term_no
     from unnest($days::date[]) days(date), unnest($labels::integer[]) asked(term_no)
-),
-names as (select term_no, arg_max(name, valid_from) as name, arg_max(aspect, valid_from) as aspect from store.terms group by term_no)
+)
 select date, _go_id(term_no) as term, name, aspect, coalesce(groups, 0) as groups
 from wanted
 left join counts using (date, term_no)
-left join names using (term_no)
+left join _term_names() using (term_no)
 order by term, date
 
 -- name: trainable
@@ -114,6 +113,7 @@ select
     _votes_needed(voters) as needed,
     exists (from _labels_of('own_terms', 'own_voters', 'own_given', 'implying')) as has_term,
     exists (from own_given join implying using (term_no)) as is_given,
+    (select count(distinct member_no) from own_terms) as annotated,
     (select name from _terms_at(_pinned_day()) where term_no = $term_no) as name
 from (select count(*) as voters from own_voters);
 
@@ -155,10 +155,11 @@ bearing as (
     select distinct protein_key, cited_no, support_no, null, 'NOT'
     from _denied_of('own_selected', _pinned_day()) semi join below using (term_no)
 ),
+own_symbols as (from _proteins_at(_pinned_day()) where protein_key in $keys::bigint[]),
 members as (
     select
         member_no, member, genome,
-        genome_no in (select genome_no from _voting_genomes_at(_pinned_day())) is true as in_scope,
+        member_no in (select member_no from _eligible('own_members', _pinned_day())) as in_scope,
         member_no in (select member_no from own_proteins semi join own_positive using (protein_key)) as has_terms,
         (select min(protein_key) from own_proteins p where p.member_no = m.member_no) as first_key
     from own_members m
@@ -167,6 +168,7 @@ members as (
 found as (
     select
         member, genome, _protein_name(coalesce(protein_key, first_key)) as protein,
+        (select min(symbol) from own_symbols s where s.protein_key = coalesce(held.protein_key, first_key)) as symbol,
         member_no in (select member_no from own_voters) as is_voter,
         in_scope and bool_or(finding is not distinct from 'supports') over (partition by member_no) as voted,
         case
@@ -178,10 +180,10 @@ found as (
         end as finding,
         _go_id(cited_no) as term, evidence, reference, with_from, assigned_by, path
     from members
-    left join (from own_proteins join bearing using (protein_key) join store.supports using (support_no)) using (member_no)
+    left join (from own_proteins join bearing using (protein_key) join store.supports using (support_no)) held using (member_no)
     union all
     select
-        null, null, null, false, false, 'loaded for the group', _go_id(cited_no), null, null, null, null,
+        null, null, null, null, false, false, 'loaded for the group', _go_id(cited_no), null, null, null, null,
         if(cited_no = term_no, '', _go_id(cited_no) || ' replaced_by ') || path
     from own_given
     join paths using (term_no)

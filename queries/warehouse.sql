@@ -127,3 +127,33 @@ select
 from releases_in_force_at($day)
 group by source
 order by source
+
+-- name: unknown_terms
+-- One row: the cited ids that the ontology of a day lacks, and the number of all cited ids.
+with cited as materialized (
+    select term_no from store.cited_terms where _in_force(line_no, valid_from, valid_to, $day)
+    union
+    select term_no from _given_terms_at($day)
+),
+lacking as (
+    from cited anti join _successors_at($day) using (term_no) anti join _terms_at($day) using (term_no)
+    where _go_release($day) is not null
+)
+select (select coalesce(list(term_no), []) from lacking), (select count(*) from cited)
+
+-- name: unknown_term_rows
+-- One row: the selected annotations and group terms that cite $terms, the releases in force, and the
+-- later ontology that defines those of them that any does.
+with lacking as (select unnest($terms::integer[]) as term_no),
+citing as (select term_no from _selected_at($day) union all select term_no from _given_terms_at($day))
+select
+    (select count(*) from citing semi join lacking using (term_no) where len($terms) > 0) as annotations,
+    len($terms) as terms,
+    $cited::bigint as cited,
+    (select max(release) from _line_releases_at($day)) as release,
+    _go_release($day) as ontology,
+    (
+        select max(defined) from (
+            select min(valid_from) as defined from store.terms semi join lacking using (term_no) group by term_no
+        ) where defined > _go_release($day) and len($terms) > 0
+    ) as later

@@ -48,7 +48,7 @@ def test_each_e_coli_release_gives_the_expected_counts_and_trains(ecoli, year):
 def test_the_release_without_iea_rows_gets_a_notice_and_all_is_sound(ecoli):
     [(year, message)] = answer(ecoli, "select year(date), message from notices where kind = 'loss'")
     assert year == 2019
-    assert "evidence IEA, 0 against" in message
+    assert message == "has no IEA rows, against 3,712 in the release of 2017-05-24"
     assert ecoli.check()["ok"].all()
 
 

@@ -23,6 +23,7 @@ class Warehouse(WarehouseFile):
     - `evidence`: the name of an evidence set, or a SQL condition on `annotations`.
     - `vote`: the name of a vote rule.
     - `profile`: which presences count. It changes no label.
+    - `line`: the lines of releases to read. The default is all.
     """
 
     def check(self) -> "pd.DataFrame":
@@ -43,17 +44,18 @@ class Warehouse(WarehouseFile):
         evidence: str = Pin.evidence,
         vote: str = Pin.vote,
         profile: str | None = None,
+        line: str | Sequence[str] | None = None,
     ) -> "pd.DataFrame":
         """One row per release: what is annotated, and out of how many.
 
         Args:
-            by: Split each release by aspect, evidence_class, iea_source, clade or genome.
+            by: Split each release by aspect, evidence_class, iea_source, clade, genome or line.
             clade: Count this taxon only: an id or a name.
             rank: The rank at which `by="clade"` splits. The default is phylum.
         """
         from .history.coverage import coverage
 
-        pin = Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile)
+        pin = Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile, line)
         return coverage(self, pin, by, clade, rank).to_pandas(date_as_object=False)
 
     def term_counts(
@@ -66,6 +68,7 @@ class Warehouse(WarehouseFile):
         evidence: str = Pin.evidence,
         vote: str = Pin.vote,
         profile: str | None = None,
+        line: str | Sequence[str] | None = None,
     ) -> "pd.DataFrame":
         """One row per release and term: how many groups have it.
 
@@ -74,7 +77,7 @@ class Warehouse(WarehouseFile):
         """
         from .history.term_growth import term_counts
 
-        pin = Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile)
+        pin = Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile, line)
         asked = [terms] if isinstance(terms, str) else terms
         return term_counts(self, pin, asked).to_pandas(date_as_object=False)
 
@@ -88,9 +91,11 @@ class Warehouse(WarehouseFile):
         evidence: str = Pin.evidence,
         vote: str = Pin.vote,
         profile: str | None = None,
+        line: str | Sequence[str] | None = None,
     ) -> "pd.DataFrame":
         """One row per group that has `term`, a GO id or name, with its votes."""
-        with self.read(Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile)) as session:
+        pin = Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile, line)
+        with self.read(pin) as session:
             return votes.term_groups(session, term).df()
 
     def trainable(
@@ -104,6 +109,7 @@ class Warehouse(WarehouseFile):
         evidence: str = Pin.evidence,
         vote: str = Pin.vote,
         profile: str | None = None,
+        line: str | Sequence[str] | None = None,
     ) -> "pd.DataFrame":
         """One row per term that has had enough groups, with the release in which it first did.
 
@@ -113,7 +119,7 @@ class Warehouse(WarehouseFile):
         """
         from .history.term_growth import trainable
 
-        pin = Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile)
+        pin = Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile, line)
         return trainable(self, pin, min_groups, just_short).to_pandas(date_as_object=False)
 
     def diff(
@@ -122,13 +128,16 @@ class Warehouse(WarehouseFile):
         after: When,
         *,
         level: str = "proteins",
+        terms: bool = False,
         rows: bool = False,
+        term: str | None = None,
         as_of: When | None = None,
         go_as_of: When | None = None,
         groups_as_of: When | None = None,
         evidence: str = Pin.evidence,
         vote: str = Pin.vote,
         profile: str | None = None,
+        line: str | Sequence[str] | None = None,
     ) -> "pd.DataFrame":
         """The terms gained and lost between two dates: one row per cause.
 
@@ -136,15 +145,17 @@ class Warehouse(WarehouseFile):
             before: A date or a year.
             after: A later one.
             level: Compare the terms of proteins or of groups, or the annotations as published.
+            terms: Give one row per cause and term instead, with its proteins or groups counted.
             rows: Give one row per change instead.
+            term: Give the rows of this term only: a GO id or name.
         """
         from .history.changes import diff_rows, diff_summary
 
-        pin = Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile)
-        if not rows:
-            return diff_summary(self, pin, before, after, level).to_pandas()
+        pin = Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile, line)
+        if not (rows or term):
+            return diff_summary(self, pin, before, after, level, terms)[0].to_pandas()
         with self.read(pin) as session:
-            return diff_rows(session, before, after, level).to_arrow_table().to_pandas()
+            return diff_rows(session, before, after, level, term).to_arrow_table().to_pandas()
 
     def why(
         self,
@@ -157,28 +168,30 @@ class Warehouse(WarehouseFile):
         evidence: str = Pin.evidence,
         vote: str = Pin.vote,
         profile: str | None = None,
+        line: str | Sequence[str] | None = None,
     ) -> "pd.DataFrame":
         """One row per member and annotation that bears on a term, or per member without one.
 
         `votes`, `voters` and `has_term` repeat the outcome, and `attrs["verdict"]` words it.
 
         Args:
-            group: A group's id.
+            group: A group's id or name, or a member's id, accession or gene symbol.
             term: A GO id or name.
         """
-        with self.read(Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile)) as session:
+        pin = Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile, line)
+        with self.read(pin) as session:
             verdict, rows = votes.why(session, str(group), term)
             frame = rows.df()
         frame.attrs["verdict"] = verdict
         return frame
 
-    def timeline(self, subject: str) -> "pd.DataFrame":
+    def timeline(self, subject: str, *, line: str | Sequence[str] | None = None) -> "pd.DataFrame":
         """A protein's annotations with their intervals, or the events in the life of a term.
 
         Args:
             subject: A protein's id or symbol, or a GO id or name.
         """
-        with self.read() as session:
+        with self.read(Pin(line=line)) as session:
             return timelines.timeline(session, subject).df()
 
     def conflicts(
@@ -190,7 +203,9 @@ class Warehouse(WarehouseFile):
         evidence: str = Pin.evidence,
         vote: str = Pin.vote,
         profile: str | None = None,
+        line: str | Sequence[str] | None = None,
     ) -> "pd.DataFrame":
         """One row per pair of a NOT annotation and a positive one that it cancels."""
-        with self.read(Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile)) as session:
+        pin = Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile, line)
+        with self.read(pin) as session:
             return session.frame("votes/conflicts")

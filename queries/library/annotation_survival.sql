@@ -1,23 +1,23 @@
 -- One row per evidence code: how many of its claims still stood some years after they appeared.
--- A claim is a protein, a term and a code, so a new reference or assigner does not end it.
+-- A claim is a line's protein, term and code, so a new reference or assigner does not end it.
 -- $years = 2: judge each claim this many calendar years on, or in the first release after that
 with claims as (
-    select protein, term, evidence, min(valid_from) as since
+    select line, protein, term, evidence, min(valid_from) as since
     from annotation_history
     where not negated
-    group by protein, term, evidence
+    group by line, protein, term, evidence
 ),
 judged as (
-    select protein, term, evidence, judged_on
+    select claims.line, protein, term, evidence, judged_on
     from claims
-    asof join (select year(date) as year, min(date) as judged_on from releases where source = 'goa' group by all) r
-        on year(since) + $years::integer <= r.year
+    asof join (select line, year(date) as year, min(date) as judged_on from releases where source = 'goa' group by all) r
+        on claims.line = r.line and year(since) + $years::integer <= r.year
 ),
 outcomes as (
     select j.evidence, exists (
         from annotation_history h
-        where h.protein = j.protein and h.term = j.term and h.evidence = j.evidence and not h.negated
-            and h.valid_from <= judged_on and coalesce(h.valid_to, 'infinity') > judged_on
+        where h.line = j.line and h.protein = j.protein and h.term = j.term and h.evidence = j.evidence
+            and not h.negated and h.valid_from <= judged_on and coalesce(h.valid_to, 'infinity') > judged_on
     ) as stands
     from judged j
 )

@@ -1,5 +1,6 @@
 -- One row per term of the latest run, by how far its AUPRC exceeds guessing.
 -- $run = '%': a pattern for the run's name
+-- look up: run
 -- $top = 20: keep this many
 select run, term, name, n_groups, prevalence, auprc
 from term_scores

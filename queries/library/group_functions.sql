@@ -1,5 +1,6 @@
 -- One row per most specific term of a group: those with none of its other terms below them.
--- $group: a group id
+-- $group: a group's id or name, or a member
+-- look up: group
 with own as materialized (from group_terms where group_id = $group)
 select term, name, aspect, votes, voters
 from own

@@ -1,10 +1,10 @@
 -- One row per annotation that vanished and came back.
 -- $top = 100: keep this many, the most recent returns
-select protein, term, evidence, reference, lag(valid_to) over same as vanished, valid_from as returned
+select protein, term, evidence, reference, lag(valid_to) over same as vanished, valid_from as returned, line
 from annotation_history
 window same as (
     partition by
-        protein, term, negated, relation, evidence, reference, with_from, assigned_by, taxon,
+        line, protein, term, negated, relation, evidence, reference, with_from, assigned_by, taxon,
         interacting_taxon, extension, isoform
     order by valid_from
 )

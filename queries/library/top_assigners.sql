@@ -5,7 +5,7 @@ select
     count(*) as annotations,
     count(*) filter (evidence_class = 'experimental') as experimental,
     count(distinct protein) as proteins
-from annotations
+from (select distinct * exclude (line, date) from annotations)
 group by assigned_by
 order by annotations desc, assigned_by
 limit $top::integer

@@ -4,7 +4,7 @@
 select paper, count(distinct protein) as proteins, count(distinct term) as terms, count(*) as annotations
 from (
     select protein, term, unnest(string_split(reference, '|')) as paper
-    from annotations
+    from (select distinct * exclude (line, date) from annotations)
     where evidence_class = 'experimental'
 )
 where paper like 'PMID:%'

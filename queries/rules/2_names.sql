@@ -26,3 +26,9 @@ create or replace macro _protein_name(of_key) as case
     when of_key > 0 then _accession(of_key)
     else (select o.protein from store.objects o where o.protein_key = of_key)
 end;
+
+-- One row per term of any release: its last name while it was live.
+create or replace macro _term_names() as table
+select term_no, arg_max(name, (not obsolete, valid_from)) as name, arg_max(aspect, valid_from) as aspect
+from store.terms
+group by term_no;

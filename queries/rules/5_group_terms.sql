@@ -6,7 +6,14 @@ create or replace macro _voting_genomes_at(as_of) as table
 select genome_no
 from _genomes_at(as_of)
 anti join _outside_scope_at(as_of) using (taxon)
-where getvariable('voting_genomes') is null or genome in getvariable('voting_genomes')::varchar[];
+where getvariable('voting_genomes') is null or genome in getvariable('voting_genomes')::varchar[]
+union all
+select null where getvariable('voting_genomes') is null;  -- For members whose genome is not known.
+
+-- The rows of a table with `genome_no` that may vote.
+create or replace macro _eligible(member_rows, as_of) as table
+from query_table(member_rows) own
+semi join _voting_genomes_at(as_of) voting on voting.genome_no is not distinct from own.genome_no;
 
 -- One row per secondary accession that has exactly one primary.
 create or replace macro _primary_accessions_at(as_of) as table
@@ -46,7 +53,7 @@ create or replace macro _voting_proteins_at(as_of) as table from _member_protein
 create or replace macro _member_terms_of(positive_rows, protein_rows, as_of) as table
 select group_no, member_no, term_no
 from query_table(positive_rows)
-join (from query_table(protein_rows) semi join _voting_genomes_at(as_of) using (genome_no)) using (protein_key);
+join _eligible(protein_rows, as_of) using (protein_key);
 
 create or replace macro _member_terms_at(as_of) as table
 with positive as not materialized (from _positive_at(as_of)),
@@ -85,9 +92,7 @@ group by group_no, label_no;
 
 -- One row per voter.
 create or replace macro _voters_of(member_rows, member_term_rows, as_of) as table
-with members as not materialized (
-    from query_table(member_rows) semi join _voting_genomes_at(as_of) using (genome_no)
-),
+with members as not materialized (from _eligible(member_rows, as_of)),
 annotated as not materialized (select distinct group_no, member_no from query_table(member_term_rows))
 {voters};
 

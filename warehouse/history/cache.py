@@ -15,6 +15,7 @@ import pyarrow as pa
 from ...common.errors import WarehouseError
 from ...common.progress import progress
 from ...queries import definitions, literal, sql_names, sql_text
+from ..storage import unknown_terms
 from ..storage.file import WarehouseFile
 from ..storage.session import Pin, Session
 
@@ -26,13 +27,14 @@ class Cache:
 
     def __init__(self, session: Session) -> None:
         self.session = session
+        self._known: dict[str, list[tuple[Any, ...]]] = {}
         self.new: list[dict[str, Any]] = []
 
     def get(
         self, question: object, days: Sequence[date], compute: Callable[[], pa.Table]
     ) -> pa.Table:
         """The answer to a question about the releases in force on some days."""
-        inputs = [self.session.rows("history/cache_inputs", day=day) for day in days]
+        inputs = [self._inputs(day) for day in days]
         evidence, vote = self.session.get("evidence"), self.session.get("vote")
         parts = (question, evidence, vote, inputs, _digest())
         key = hashlib.sha256(repr(parts).encode()).hexdigest()
@@ -47,6 +49,12 @@ class Cache:
             self.new.append({"key": key, "loads": loads, "answer": sink.getvalue().to_pybytes()})
         return answer
 
+    def _inputs(self, day: date) -> list[tuple[Any, ...]]:
+        place = repr((day, self.session.get("lines")))
+        if place not in self._known:
+            self._known[place] = self.session.rows("history/cache_inputs", day=day)
+        return self._known[place]
+
     def by_release(
         self,
         task: str,
@@ -57,6 +65,8 @@ class Cache:
         """One answer for each release, pinned in turn. `also` are other days that they rest on."""
         days = release_days(self.session)
         tell_stand_ins(self.session, days[0])
+        self.tell_breaks(days[0], days[-1])
+        self.tell_unknown_terms(days)
 
         def compute_at(day: date) -> pa.Table:
             self.session.set(as_of=day)
@@ -70,7 +80,25 @@ class Cache:
             for day in days:
                 answers.append(self.get((question, day), [day, *also], partial(compute_at, day)))
                 advance(1)
+        self.session.set(as_of=self.session.day)
         return pa.concat_tables(answers)
+
+    def tell_breaks(self, since: date, until: date) -> None:
+        """Name the publishers' breaks between two days, which would read as lost knowledge."""
+        breaks = partial(self.session.arrow, "history/breaks", since=since, until=until)
+        days = [day for day in release_days(self.session, until) if day > since]
+        for found in self.get("breaks", [since, *days], breaks).to_pylist():
+            log.warning("%(line)s %(release)s %(message)s", found)
+
+    def tell_unknown_terms(self, days: Sequence[date]) -> None:
+        """`Session.check_terms` for several days, in one message."""
+
+        def count(day: date) -> pa.Table:
+            return unknown_terms.count(self.session.db, day).to_arrow_table()
+
+        found = pa.concat_tables(self.get("unknown", [day], partial(count, day)) for day in days)
+        counts = [tuple(row.values()) for row in found.to_pylist()]
+        unknown_terms.tell(counts, is_chosen=self.session.get("go_as_of") is not None)
 
 
 @contextmanager
@@ -81,8 +109,8 @@ def caching(warehouse: WarehouseFile, pin: Pin) -> Iterator[Cache]:
         _store(warehouse, answers.new)
 
 
-def release_days(session: Session) -> list[date]:
-    if days := [day for (day,) in session.rows("history/release_days", until=session.day)]:
+def release_days(session: Session, until: date | None = None) -> list[date]:
+    if days := [day for (day,) in session.rows("history/release_days", until=until or session.day)]:
         return days
     if session.day == date.max:
         raise WarehouseError("no annotations are loaded. Run `load goa` or `sync`.")
@@ -117,7 +145,7 @@ def _store(warehouse: WarehouseFile, answers: list[dict[str, Any]]) -> None:
 
 @cache
 def _digest() -> str:
-    jobs = ("history", "coverage", "diff", "votes")
+    jobs = ("warehouse", "history", "coverage", "diff", "votes")
     queries = [sql_text(name) for job in jobs for name in sql_names(job)]
     parts = [version("phylovault"), definitions.digest(), *queries]
     return hashlib.sha256("".join(parts).encode()).hexdigest()

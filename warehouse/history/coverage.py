@@ -1,14 +1,21 @@
 """What each release covers."""
 
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
 import pyarrow as pa
 
-from ...common.errors import InputError, WarehouseError, suggest
+from ...common.errors import InputError, WarehouseError, listing, suggest
 from ..storage.file import WarehouseFile
 from ..storage.session import Pin, Session, choice
 from .cache import caching
 from .votes import suggest_other_vote
 
-SPLITS = ("aspect", "evidence_class", "iea_source", "clade", "genome")
+log = logging.getLogger("phylovault")
+
+SPLITS = ("aspect", "evidence_class", "iea_source", "clade", "genome", "line")
 _DOMAIN = ["domain", "superkingdom"]  # NCBI renamed this rank in 2025.
 
 
@@ -24,18 +31,31 @@ def coverage(
         root = None if clade is None else session.taxon(clade)
         ranks = _ranks(session, rank or "phylum") if split == "clade" else []
         session.run("coverage/prepare", split=split, by_taxon=by_taxon, clade=root, ranks=ranks)
-        table = cache.by_release(
+        count = partial(
+            cache.by_release,
             "Counting coverage",
             ("coverage", split, root, ranks),
-            lambda: _count(session, split, everywhere=not by_taxon and split != "genome"),
+            partial(_count, session, split, everywhere=not by_taxon and split != "genome"),
             also=[session.day] if by_taxon else [],
         )
+        lines = [line for (line,) in session.rows("history/lines", until=session.day)]
+        if split == "line" and lines:
+            table = pa.concat_tables(_alone(session, pin, line, count) for line in lines)
+        else:
+            table = count()
+            if len(lines) > 1:
+                log.info("These counts merge %s. `--by line` sets them apart.", listing(lines))
     passed, members, groups = (
         sum(table[name].to_pylist()) for name in ("groups_annotated", "members_annotated", "groups")
     )
     if 20 * passed < min(members, groups):
         suggest_other_vote(pin.vote)
     return table.rename_columns({"slice": split}) if split else table.drop_columns("slice")
+
+
+def _alone(session: Session, pin: Pin, line: str, count: Callable[[], pa.Table]) -> pa.Table:
+    session.pin(replace(pin, line=[line]))
+    return count()
 
 
 def _count(session: Session, split: str, everywhere: bool) -> pa.Table:

@@ -5,28 +5,20 @@ import re
 from ...common.errors import InputError
 from ..storage.connection import Relation
 from ..storage.session import Session
-from .lookup import known_term
+from .lookup import find_term, match_proteins, sole_protein
 
 
 def timeline(session: Session, subject: str) -> Relation:
-    subject = subject.strip()
-    if not re.match(r"GO[:_]", subject, re.IGNORECASE):
-        if _stage_protein(session, subject):
-            return session.db.table("intervals")
-        if " " not in subject and not session.rows("lookup/term", text=subject):
-            raise InputError(
-                f"no release holds a protein or a term {subject!r}. Give an accession such as "
-                "P0A7G6, a gene symbol, a GO id or a term's name."
-            )
-    return session.relation("history/term_timeline", term_no=known_term(session, subject))
-
-
-def _stage_protein(session: Session, text: str) -> bool:
-    """Fill `intervals`, if a protein has this id or symbol."""
-    if session.value("history/protein_timeline", id=text.removeprefix("UniProtKB:")):
-        return True
-    found = [protein for (protein,) in session.rows("lookup/symbol", text=text)]
-    if len(found) > 1:
-        proteins = ", ".join(found[:5]) + ", …" * (len(found) > 5)
-        raise InputError(f"several proteins have the symbol {text!r}. Give one id: {proteins}")
-    return bool(found and session.value("history/protein_timeline", id=found[0]))
+    is_term = re.match(r"\s*GO[:_]", subject, re.IGNORECASE)
+    if not is_term and (keys := match_proteins(session, [subject])[subject]):
+        key = sole_protein(session, subject, keys)
+        return session.relation("history/protein_timeline", key=key)
+    try:
+        return session.relation("history/term_timeline", term_no=find_term(session, subject))
+    except InputError as error:
+        if is_term or " " in subject.strip() or str(error).startswith("several"):
+            raise
+        raise InputError(
+            f"no release holds a protein or a term {subject!r}. Give an accession such as "
+            "P0A7G6, a gene symbol, a GO id or a term's name."
+        ) from None

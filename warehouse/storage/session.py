@@ -14,6 +14,7 @@ from ...common.dates import When, parse_day
 from ...common.errors import InputError, QueryError, WarehouseError, listing, suggest
 from ...queries import literal, sql_text
 from ...queries.labelling import DEFAULT_EVIDENCE, DEFAULT_VOTE, EVIDENCE_SETS, VOTE_RULES
+from . import unknown_terms
 from .connection import Connection, Relation
 from .sources import ANNOTATIONS
 
@@ -214,6 +215,16 @@ class Session:
         if self.get("evidence"):
             self.run("history/only_pinned_day")
 
+    def check_terms(self, day: date | None = None) -> None:
+        """Say how many annotations cite terms that the ontology lacks; refuse if most terms are.
+
+        Everything that labels calls it first. `day` is the pinned one unless it is given.
+        """
+        if (topic := f"terms of {day or self.day}") not in self._told:
+            counts = unknown_terms.count(self.db, day or self.day).fetchall()
+            unknown_terms.tell(counts, is_chosen=self.get("go_as_of") is not None)
+            self._told.add(topic)
+
     def _check_profile(self, profile: str) -> None:
         widest = self.releases_in_force().get("groups", {}).get("profile")
         if widest and PROFILES.index(profile) > PROFILES.index(widest):
@@ -280,7 +291,7 @@ class Session:
             self._tell_stand_ins(day)
             return day
 
-        text = pinned_query(query, day_of, may_read_files=not self._is_sealed)
+        text = pinned_query(query, day_of, self.check_terms, may_read_files=not self._is_sealed)
         # DuckDB's own parser has the last word. It reads a pivot as one MULTI statement.
         with user_errors():
             kinds = [statement.type.name for statement in self.db.extract_statements(text)]

@@ -75,8 +75,7 @@ def test_collapsed_repeated_and_empty_releases(warehouse, cases):
         etl.load_goa(warehouse, cases / "release-collapse/2019.gaf")
     [(year, loss)] = notices(warehouse, "loss")
     assert year == 2017
-    for part in ("experimental, 1 against 10", "IDA", "ToyDB", "taxon 9000001"):
-        assert part in loss
+    assert loss.startswith("has 1 experimental rows, against 10")
     assert notices(warehouse, "repeat") == {
         (2018, "has the same content as the release of 2016-01-05")
     }
