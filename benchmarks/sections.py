@@ -7,6 +7,7 @@ from pathlib import Path
 
 from .annotations import annotations
 from .inputs import FIRST_YEAR, ROWS_A_GROUP, Inputs
+from .links import links
 from .measure import (
     PHYLOVAULT,
     Cost,
@@ -222,5 +223,6 @@ SECTIONS = (
     snapshot,
     forest,
     best,
+    links,
     commands,
 )

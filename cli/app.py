@@ -15,6 +15,7 @@ from . import (
     export,
     history,
     library,
+    links,
     load,
     load_groups,
     model,
@@ -89,6 +90,7 @@ class _Notices(logging.Formatter):
 
 _add(app, demo.demo, sync.sync, query.sql, query.schema, query.check)
 _add(app, *history.COMMANDS, report.report)
+_add(app, links.links)
 _add(app, model.train, model.predict, model.explain, model.evaluate)
 _group("export", export.HELP, *export.COMMANDS)
 _group("library", library.library, *library.COMMANDS)

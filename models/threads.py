@@ -6,15 +6,17 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
-from joblib import effective_n_jobs
-
 Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 
 
 @contextmanager
 def threads(n_jobs: int | None) -> Iterator[Map]:
     """Yield a `map` that runs only a few tasks ahead, so that results do not pile up."""
-    workers = effective_n_jobs(n_jobs or 1)
+    workers = n_jobs or 1
+    if workers < 0:
+        from joblib import effective_n_jobs  # It is slow to import.
+
+        workers = effective_n_jobs(workers)
     pool = ThreadPoolExecutor(workers)
 
     def run(work: Callable[[Any], Any], tasks: Iterable[Any]) -> Iterator[Any]:

@@ -1,4 +1,7 @@
 from .experiments import run_study as run_study
+from .linking.clades import clade_presence as clade_presence
+from .linking.partners import links as links
+from .linking.picture import plot_profiles as plot_profiles
 from .runs.evaluation import evaluate as evaluate
 from .runs.explanation import explain as explain
 from .runs.prediction import predict as predict

@@ -58,6 +58,13 @@ class Changes:
         return _rescale(vectors)
 
 
+def effective_changes(vectors: Array) -> Array:
+    """The number of equal changes that would be as concentrated as each vector's are."""
+    squares = np.square(vectors)
+    fourth_powers = np.einsum("ij,ij->i", squares, squares, dtype=np.float64)
+    return LENGTH**4 / np.where(fourth_powers, fourth_powers, LENGTH**4)
+
+
 def _rescale(vectors: Array) -> Array:
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
     vectors *= (LENGTH / np.maximum(lengths, 1e-9)).astype(np.float32)[:, None]

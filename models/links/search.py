@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..threads import Map
 from .changes import blocks
-from .scoring import Groups, Map, Scorer
+from .scoring import Groups, Scorer
 from .significance import P_VALUES, Chance, count_levels
 from .tree import Array, presence
 
 LEAST_SHORTLIST = 1000
+PAIR = np.dtype([("group", "i4"), ("partner", "i4"), ("score", "f8"), ("level", "i2")])
 # A pair as one number that sorts by score and then by partner: score, partner and level in bits.
 _SCORE_SCALE, _SCORE_SHIFT, _PARTNER_SHIFT = 10**6, 42, 15
 _LAST_ROW = 2 ** (_SCORE_SHIFT - _PARTNER_SHIFT) - 1
@@ -17,18 +19,17 @@ _NO_PAIR = np.iinfo(np.int64).min
 
 
 class Pairs(NamedTuple):
-    """`levels` are places in `P_VALUES`. `counts` are the levels' over all pairs tested."""
+    """`table` has the fields of `PAIR`. `counts` are those of the levels of all pairs tested."""
 
-    groups: Array
-    partners: Array
-    scores: Array
-    levels: Array
+    table: Array
     counts: Array
 
 
 def partners_of_query(scorer: Scorer, query: Array, top: int, spread: Map = map) -> Pairs:
     """The groups closest to any of the query's, each once, beside the one it is closest to."""
     others = _shortlist(scorer, query, max(LEAST_SHORTLIST, 5 * top), spread)
+    if not len(others):
+        return Pairs(np.empty(0, PAIR), count_levels(others))
     chance = scorer.chance(query)
     ours = Groups.joined(spread(scorer.with_neighbours, blocks(query)))
 
@@ -87,7 +88,7 @@ def every_pair(scorer: Scorer, chance: Chance, everyone: Groups, part: slice) ->
     is_pair = rows > ours.rows[:, None]
     partners, levels = np.broadcast_to(rows, is_pair.shape)[is_pair], levels.T[is_pair]
     groups, scores = ours.rows.repeat(is_pair.sum(axis=1)), _whole(scores.T[is_pair])
-    return Pairs(groups, partners, scores / _SCORE_SCALE, levels, count_levels(levels))
+    return Pairs(_table(groups, partners, scores, levels), count_levels(levels))
 
 
 def _whole(scores: Array) -> Array:
@@ -101,5 +102,8 @@ def _keys(partners: Array, scores: Array, levels: Array) -> Array:
 
 def _pairs(groups: Array, keys: Array, counts: Array) -> Pairs:
     partners = _LAST_ROW - (keys >> _PARTNER_SHIFT & _LAST_ROW)
-    scores = (keys >> _SCORE_SHIFT) / _SCORE_SCALE
-    return Pairs(groups, partners, scores, keys % 2**_PARTNER_SHIFT, counts)
+    return Pairs(_table(groups, partners, keys >> _SCORE_SHIFT, keys % 2**_PARTNER_SHIFT), counts)
+
+
+def _table(groups: Array, partners: Array, whole_scores: Array, levels: Array) -> Array:
+    return np.rec.fromarrays([groups, partners, whole_scores / _SCORE_SCALE, levels], PAIR)

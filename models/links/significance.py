@@ -10,7 +10,7 @@ import math
 
 import numpy as np
 
-from .changes import LENGTH
+from .changes import LENGTH, effective_changes
 from .tree import Array
 
 PREVALENCES = (0.02, 0.1, 0.3, 0.7, 0.9, 0.98)
@@ -57,14 +57,14 @@ class Chance:
     def __init__(self, samples: list[Array], wanted: Array) -> None:
         n_joins = samples[0].shape[1]
         self.by_class = np.zeros((len(samples), len(samples), len(COSINES)), np.int16)
-        # The root of the sum of fourth powers is the size of a vector's typical change.
-        sizes = [np.median(np.square(np.square(each / LENGTH)).sum(axis=1)) for each in samples]
+        typical = [np.median(effective_changes(each)) for each in samples]
         for done, one in enumerate(wanted):
             for other in set(range(len(samples))) - set(wanted[:done]):
                 seen = _steps(samples[one] @ samples[other].T)
                 seen = seen[np.triu_indices(len(seen), 1)] if one == other else seen.ravel()
-                if jump := math.sqrt(sizes[one] * sizes[other]):
-                    levels = _levels(seen, _model_z(1 / jump, n_joins))
+                if samples[one][0].any() and samples[other][0].any():
+                    model = _model_z(math.sqrt(typical[one] * typical[other]), n_joins)
+                    levels = _levels(seen, model)
                     self.by_class[one, other] = self.by_class[other, one] = levels
         # The far tail is made by the largest changes, which differ much within a class. One
         # event shows at a join and at those above it, so only half of the changes count.
