@@ -137,7 +137,10 @@ with names as (
     union all
     select group_no, symbol, 2 from store.member_names where release = _groups_release(_pinned_day())
     union all
-    select group_no, description, 3 from store.group_names where release = _groups_release(_pinned_day())
+    -- One of several names, as NifH is in NifH/CfbC.
+    select group_no, unnest(split(name, '/')), 3 from store.group_names where release = _groups_release(_pinned_day())
+    union all
+    select group_no, description, 4 from store.group_names where release = _groups_release(_pinned_day())
 )
 select distinct text, group_no
 from names
