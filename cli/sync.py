@@ -1,4 +1,4 @@
-"""`sync`."""
+"""`sync` and `organisms`."""
 
 import logging
 from pathlib import Path
@@ -8,7 +8,7 @@ from typer import Option
 
 from ..common.errors import PhylovaultError
 from .load import SkipBadRows
-from .options import text_option
+from .options import Line, text_option
 from .output import Output
 
 if TYPE_CHECKING:
@@ -21,9 +21,16 @@ def sync(
     years: Annotated[str, text_option("RANGE", "Such as 2013, 2005-2026 or 2005,2010-2012.")],
     warehouse: "Warehouse",
     output: Output,
+    organism: Annotated[
+        list[str] | None,
+        text_option("NAMES", "Such as ecoli,yeast: see `organisms`. Default: all of UniProt-GOA."),
+    ] = None,
+    monthly: Annotated[bool, Option("--monthly", help="Every release of the organisms.")] = False,
+    taxonomy: Annotated[bool, Option("--taxonomy", help="A taxonomy with the organisms.")] = False,
     taxon: Annotated[
         str | None, text_option("TAXON", "Keep this clade only, in this and every later load.")
     ] = None,
+    line: Line = None,
     mirror: Annotated[
         str | None, text_option("URL", "A URL or a folder with the publishers' layout.")
     ] = None,
@@ -42,18 +49,22 @@ def sync(
     ] = False,
     skip_bad_rows: SkipBadRows = False,
 ) -> None:
-    """Download and load each year's GOA release, with its OMA, GO and taxonomy.
+    """Download and load each year's annotations: of some organisms, or all of GOA with OMA.
 
     Run it again to fetch only what is missing.
 
-    Example: phylovault sync --years 2005-2026 --taxon 2 --dry-run
+    Example: phylovault sync --organism ecoli,yeast --years 2005-2026
     """
     from ..etl.sync import sync
 
     report = sync(
         warehouse,
         years,
+        organism=organism,
+        monthly=monthly,
         taxon=taxon,
+        taxonomy=taxonomy,
+        line=line,
         mirror=mirror,
         catalogue=catalogue,
         pairs=pairs,
@@ -62,8 +73,24 @@ def sync(
         dry_run=dry_run,
         skip_bad_rows=skip_bad_rows,
     )
-    output.write(report.files.assign(date=report.files["date"].dt.date))
+    files = report.files.assign(date=report.files["date"].dt.date)
+    output.write(files.drop(columns="location") if output.is_text_table and not dry_run else files)
     if dry_run:
         log.warning("%s", report.summary)
     if not report.complete:
         raise PhylovaultError("\n".join(report.problems))
+
+
+def organisms(output: Output) -> None:
+    """List the organisms that `sync --organism` fetches from GO's archive.
+
+    Those with only a file in capitals have been in the archive since June 2026.
+
+    Example: phylovault organisms
+    """
+    import pandas as pd
+
+    from ..common.organisms import organisms
+
+    table = pd.DataFrame(organisms()).set_index(["name", "species"])
+    output.write(table.map(lambda items: ", ".join(map(str, items))).reset_index())

@@ -22,6 +22,7 @@ class Source:
     known: list[str] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
     pairs: list[str] = field(default_factory=list)
+    extras: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The download folder. Only what lies in its `incoming` part is ours to delete."""
 
+import logging
 import shutil
 from contextlib import suppress
 from functools import partial
@@ -9,7 +10,9 @@ from ...common.errors import WarehouseError
 from .download import download, verify_checksum
 from .origin import File, Origin, mirror_path
 from .release import Release
-from .web import FetchError
+from .web import FetchError, NotServedError, RefusedError
+
+log = logging.getLogger("phylovault")
 
 
 class Downloads:
@@ -24,24 +27,23 @@ class Downloads:
     def bytes_to_fetch(self, release: Release) -> int:
         return sum(file.size or 0 for file in release.files if not self._local(file))
 
-    def fetch(self, release: Release) -> Path:
-        """Make a release ready to load. Returns its file, or for OMA a folder of its files."""
-        try:
-            paths = {file.name: self._fetch(release, file) for file in release.files}
-        except OSError as error:
-            raise WarehouseError(
-                f"{error.filename or self.folder}: {error.strerror}. Free some space or "
-                "choose another folder with --download-dir, then run the command again."
-            ) from None
-        if release.source != "groups":
-            return paths.popitem()[1]
-        # The loader reads whatever a folder holds, so it is shown only the chosen files.
-        chosen = self._stage(release) / "chosen"
-        shutil.rmtree(chosen, ignore_errors=True)
-        chosen.mkdir(parents=True)
-        for name, path in paths.items():
-            (chosen / name).symlink_to(path.resolve())
-        return chosen
+    def fetch(self, release: Release) -> list[Path]:
+        """A release's files, ready to load."""
+        paths = []
+        for file in list(release.files):
+            try:
+                paths.append(self._fetch(release, file))
+            except (RefusedError, NotServedError) as error:
+                if not file.optional:
+                    raise
+                log.warning("Going on without an optional file. %s", error)
+                release.files.remove(file)
+            except OSError as error:
+                raise WarehouseError(
+                    f"{error.filename or self.folder}: {error.strerror}. Free some space or "
+                    "choose another folder with --download-dir, then run the command again."
+                ) from None
+        return paths
 
     def discard(self, release: Release) -> None:
         """Delete the downloads of a release that the warehouse holds, unless they were kept."""
@@ -62,7 +64,7 @@ class Downloads:
             return path
         kept = self.folder / mirror_path(file.url)
         while kept.exists():
-            kept = kept.with_name(f"{release.date}.{kept.name}")
+            kept = kept.parent / str(release.date) / kept.name
         kept.parent.mkdir(parents=True, exist_ok=True)
         return path.replace(kept)
 
@@ -75,7 +77,7 @@ class Downloads:
     def _stage(self, release: Release) -> Path:
         # Only the latest list of accessions is ever served, so one folder does for every date.
         dated = release.source != "accessions"
-        return self._incoming / (f"{release.source}-{release.date}" if dated else release.source)
+        return self._incoming / (f"{release.title}-{release.date}" if dated else release.source)
 
     def _local(self, file: File) -> Path | None:
         """The file in a mirror's folder, or as an earlier sync kept it."""

@@ -13,7 +13,7 @@ from ...common.errors import InputError
 from .. import obo
 from ..annotations import gaf
 from .origin import File
-from .web import FetchError
+from .web import RefusedError
 
 LONGEST_START = 4 << 20
 
@@ -55,7 +55,7 @@ def _text(file: File) -> str:
         try:
             content = zlib.decompressobj(wbits=31).decompress(content, LONGEST_START)
         except zlib.error as error:
-            raise FetchError(f"{file.location} is damaged: it is not gzip ({error}).") from error
+            raise RefusedError(f"{file.location} is not a gzip file ({error}).") from error
     return content.decode(errors="replace")
 
 

@@ -1,6 +1,8 @@
 """Where files come from: the publishers, or a mirror of them on the web or in a folder."""
 
+import logging
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +10,9 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from ...common.errors import InputError
-from .web import FetchError, NotServedError, Web
+from .web import FetchError, NotServedError, RefusedError, Web
+
+log = logging.getLogger("phylovault")
 
 LONGEST_LISTING = 16 << 20
 HEADER_BYTES = 1 << 16
@@ -21,6 +25,7 @@ class File(NamedTuple):
     location: str | Path  # where we get it
     size: int | None
     start: bytes = b""
+    optional: bool = False  # its release loads without it
 
     @property
     def name(self) -> str:
@@ -51,10 +56,29 @@ class Origin:
                     return re.split(r"\n|(?=<tr)", page.decode(errors="replace"))
         return []
 
-    def find(self, url: str, start: int = 1) -> File | None:
-        """A file with its size and first bytes, or None if it is not served."""
-        looks = (self._look(url, location, start) for location in self._locations(url))
-        return next(filter(None, looks), None)
+    def find(self, *urls: str, start: int = 1) -> File | None:
+        """The first of some files that is served, with its size and first bytes."""
+        refusal = None
+        for url in urls:
+            for location in self._locations(url):
+                try:
+                    if file := self._look(url, location, start):
+                        return file
+                except RefusedError as error:
+                    refusal = refusal or error
+        if refusal:
+            raise refusal
+        return None
+
+    def find_optional(self, urls: Iterable[str]) -> list[File]:
+        """Those of some files that can be had."""
+        files = []
+        for url in urls:
+            try:
+                files.append(self.find(url))
+            except RefusedError as error:
+                log.warning("Going on without an optional file. %s", error)
+        return [file._replace(optional=True) for file in files if file]
 
     def published_md5(self, file: File) -> str | None:
         """The digest in a `.md5` file beside this one. Some hosts refuse what they lack."""

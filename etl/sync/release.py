@@ -7,11 +7,12 @@ import pandas as pd
 from rich.filesize import decimal
 
 from ...common.years import spell_years
+from ...warehouse.storage.sources import ANNOTATIONS
 from .origin import File
 
 TO_LOAD, LOADED, HELD = "to load", "loaded", "already loaded"
 FAILED, NOT_SERVED = "failed", "not served"
-COLUMNS = ["source", "date", "years", "file", "bytes", "status", "note", "location"]
+COLUMNS = ["source", "date", "years", "file", "bytes", "status", "note", "location", "line"]
 
 
 @dataclass
@@ -22,6 +23,12 @@ class Release:
     note: str = ""
     status: str = TO_LOAD
     years: list[int] = field(default_factory=list)  # the years that need it
+    line: str | None = None  # of annotations
+    expected: bool = True  # False if it is not served because its series had not begun
+
+    @property
+    def title(self) -> str:
+        return self.line or self.source
 
 
 @dataclass(frozen=True)
@@ -55,12 +62,16 @@ def make_report(releases: list[Release], bytes_to_download: int, disk_needed: in
         years, day = spell_years(each.years), None if each.date == date.max else each.date
         files = [(file.name, file.size, str(file.location)) for file in each.files]
         for name, size, location in files or [(None, None, None)]:
-            rows.append((each.source, day, years, name, size, each.status, each.note, location))
+            outcome = each.status, each.note, location, each.line
+            rows.append((each.source, day, years, name, size, *outcome))
         if each.status == NOT_SERVED:
-            problems.append(f"No {each.source} release is served for {years}.")
-            unserved += each.years if each.source == "goa" else []
+            unserved += each.years if each.source == ANNOTATIONS else []
+            if each.expected:
+                problems.append(f"No {each.title} release is served for {years}.")
         elif each.status == FAILED:
-            problems.append(f"{each.source} {day or years}".strip() + f": {each.note}")
-    types = {"date": "datetime64[s]", "bytes": "Int64", "file": "str", "location": "str"}
+            problems.append(f"{each.title} {day or years}".strip() + f": {each.note}")
+    types = {"date": "datetime64[s]", "bytes": "Int64"} | dict.fromkeys(
+        ("file", "location", "line"), "str"
+    )
     table = pd.DataFrame(rows, columns=COLUMNS).astype(types)
-    return SyncReport(table, unserved, problems, bytes_to_download, disk_needed)
+    return SyncReport(table, sorted(set(unserved)), problems, bytes_to_download, disk_needed)

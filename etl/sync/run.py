@@ -1,8 +1,9 @@
 """Carry a plan out: load each release while the next one downloads."""
 
 import logging
+import re
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise
 from multiprocessing.pool import ThreadPool
@@ -12,16 +13,17 @@ from rich.filesize import decimal
 
 from ... import etl
 from ...common.errors import InputError
+from ...common.organisms import Organism, find_organism
 from ...common.years import Years, parse_years
 from ...warehouse import Warehouse
-from ...warehouse.ingest.lines import usual_line
+from ...warehouse.ingest.lines import line_name, usual_line
 from ...warehouse.ingest.scope import check_scope
 from ...warehouse.storage.sources import ANNOTATIONS
 from .catalogue import read_catalogue
 from .downloads import Downloads
 from .finder import Finder, Held
 from .origin import Origin
-from .plan import make_plan
+from .plan import Plan
 from .release import FAILED, HELD, LOADED, TO_LOAD, Release, SyncReport, make_report
 from .web import FetchError, Web
 
@@ -32,7 +34,11 @@ def sync(
     warehouse: Warehouse,
     years: Years,
     *,
+    organism: str | int | Sequence[str | int] | None = None,
+    monthly: bool = False,
     taxon: int | str | None = None,
+    taxonomy: bool = False,
+    line: str | None = None,
     mirror: str | Path | None = None,
     catalogue: str | Path | None = None,
     pairs: bool = True,
@@ -41,22 +47,45 @@ def sync(
     dry_run: bool = False,
     skip_bad_rows: bool = False,
 ) -> SyncReport:
-    """Load each year's first GOA release, with the latest OMA, GO and taxonomy on or before it.
+    """Load each year's first annotation release, with what it needs.
 
     A release that is not served or fails is reported, and the others go on: see the report's
-    `complete`. `pairs` also fetches OMA's pairs and HOGs, which the paper's profiles need.
-    Downloads go to `download_dir`, by default beside the warehouse, and are deleted once loaded
-    unless `keep` is set. After any interruption, the same call goes on where it stopped.
+    `complete`. After any interruption, the same call goes on where it stopped.
+
+    Args:
+        years: Such as 2013, "2005-2026" or a list.
+        organism: Names or taxon ids, as a list or with commas. Each is loaded from GO's archive
+            as a line of its own, with GO. Without it, all of UniProt-GOA is loaded, with GO, OMA
+            and the taxonomy.
+        monthly: Load every release of the organisms.
+        taxon: Keep the annotations of this clade only.
+        taxonomy: Load a taxonomy with the organisms.
+        line: The line to load into. The default is the one that holds the same organisms.
+        mirror: A URL or a folder to use in place of the publishers.
+        catalogue: A TOML file of changes to the catalogue of URLs.
+        pairs: Also fetch OMA's pairs and HOGs, which the paper's profiles need.
+        keep: Keep downloads once they are loaded.
+        download_dir: Where downloads go. The default is beside the warehouse.
+        dry_run: Only make the plan.
+        skip_bad_rows: Load a release however many of its rows are malformed.
     """
-    wanted, known = parse_years(years), read_catalogue(catalogue)
-    held = _held(warehouse)
-    if taxon is not None and any(source == "goa" for source, _ in held):
-        with warehouse.read() as session:  # Now, rather than after a long download.
-            check_scope(session, usual_line(session, ANNOTATIONS), taxon)
+    wanted, known, organisms = parse_years(years), read_catalogue(catalogue), _organisms(organism)
+    if monthly and not organisms:
+        raise InputError("--monthly needs --organism: a release of all UniProt-GOA is tens of GB.")
+    if line and len(organisms) > 1:
+        raise InputError("each organism needs a line of its own. With --line, sync one at a time.")
+    names = [each.name for each in organisms] or [ANNOTATIONS]
+    held, lines = _loaded(warehouse, names, line, taxon)
     folder = Path(download_dir or f"{warehouse.path}.downloads").expanduser().resolve()
     origin = Origin(Web(known.http), mirror)
     downloads = Downloads(folder, warehouse.path.name, origin, known.checksums, keep=keep)
-    plan = make_plan(Finder(origin, known, held, pairs=pairs), wanted)
+    planning = Plan(Finder(origin, known, held, pairs=pairs), wanted)
+    for each in organisms:
+        with_taxonomy = taxonomy or taxon is not None
+        planning.add_organism(each, lines[each.name], monthly=monthly, taxonomy=with_taxonomy)
+    if not organisms:
+        planning.add_goa(lines[ANNOTATIONS])
+    plan = planning.releases
     sizes = [0, *filter(None, map(downloads.bytes_to_fetch, plan)), 0]
     disk_needed = sum(sizes) if keep else max(map(sum, pairwise(sizes)))
     _warn_if_short(folder, disk_needed)
@@ -74,13 +103,28 @@ def sync(
     return make_report(plan, sum(sizes), disk_needed)
 
 
-def _held(warehouse: Warehouse) -> Held:
+def _organisms(asked: str | int | Sequence[str | int] | None) -> list[Organism]:
+    if asked is None:
+        return []
+    text = str(asked) if isinstance(asked, str | int) else ",".join(map(str, asked))
+    return list(dict.fromkeys(map(find_organism, re.split(r"[,;]", text.strip(" ,;")))))
+
+
+def _loaded(
+    warehouse: Warehouse, names: list[str], asked: str | None, taxon: int | str | None
+) -> tuple[Held, dict[str, str]]:
+    """What the warehouse holds, and the line for each organism's name."""
     held: Held = {}
-    if warehouse.exists:
-        with warehouse.read() as session:
-            for source, day, name, size, *_ in session.db.table("release_files").fetchall():
-                held.setdefault((source, day), {})[name] = size
-    return held
+    if not warehouse.exists:
+        return held, {name: asked or name for name in names}
+    with warehouse.read() as session:
+        query = "select source, line, date, file, bytes from release_files"
+        for source, line, day, name, size in session.db.execute(query).fetchall():
+            held.setdefault((source, line, day), {})[name] = size
+        lines = {x: line_name(session, asked) if asked else usual_line(session, x) for x in names}
+        for line in {line for _, line, _ in held} & set(lines.values()):
+            check_scope(session, line, taxon)  # Now, rather than after a long download.
+    return held, lines
 
 
 def _warn_if_short(folder: Path, needed: int) -> None:
@@ -93,7 +137,7 @@ def _warn_if_short(folder: Path, needed: int) -> None:
 
 
 def _carry_out(
-    plan: list[Release], downloads: Downloads, load: Callable[[Release, Path], object]
+    plan: list[Release], downloads: Downloads, load: Callable[[Release, list[Path]], object]
 ) -> None:
     for release in plan:
         if release.status == HELD:
@@ -110,7 +154,7 @@ def _carry_out(
             except (FetchError, InputError) as error:
                 # A download that would not load stays, so --skip-bad-rows need not fetch it again.
                 release.status, release.note = FAILED, str(error)
-                log.warning("going on without %s %s: %s", release.source, release.date, error)
+                log.warning("going on without %s %s: %s", release.title, release.date, error)
             else:
                 release.status = LOADED
                 downloads.discard(release)
@@ -122,12 +166,16 @@ def _load(
     taxon: int | str | None,
     skip_bad_rows: bool,
     release: Release,
-    path: Path,
+    paths: list[Path],
 ) -> None:
-    if release.source == "taxonomy":
-        etl.load_taxonomy(warehouse, path, date=release.date)
+    source, day = release.source, release.date
+    if source == "taxonomy":
+        etl.load_taxonomy(warehouse, paths[0], date=day)
         return
-    loaders = {"go": etl.load_go, "accessions": etl.load_accessions, "groups": etl.load_oma}
-    load = loaders.get(release.source, partial(etl.load_goa, taxon=taxon))
-    replace = (release.source, release.date) in held
-    load(warehouse, path, date=release.date, replace=replace, skip_bad_rows=skip_bad_rows)
+    load = {
+        "go": partial(etl.load_go, warehouse, paths[0]),
+        "accessions": partial(etl.load_accessions, warehouse, paths[0]),
+        "groups": partial(etl.load_oma, warehouse, paths),
+        ANNOTATIONS: partial(etl.load_goa, warehouse, paths, taxon=taxon, line=release.line),
+    }[source]
+    load(date=day, replace=(source, release.line, day) in held, skip_bad_rows=skip_bad_rows)

@@ -11,7 +11,7 @@ import requests
 import tenacity
 import urllib3
 
-from ... import __version__
+from ...common import __version__
 from ...common.errors import PhylovaultError
 from .catalogue import Retries
 
@@ -35,6 +35,10 @@ class FetchError(PhylovaultError):
 
 class NotServedError(FetchError):
     """There is no such file."""
+
+
+class RefusedError(FetchError):
+    """The host will not give this file. Some answer so for a file that they lack."""
 
 
 class TransientError(Exception):
@@ -153,7 +157,7 @@ def _check_status(url: str, response: requests.Response) -> None:
             asked = 0
         raise TransientError(answer, asked)
     if status not in (200, 206, 416):
-        raise FetchError(f"{url}: {answer}. Fetch it another way and use `load`, or use --mirror.")
+        raise RefusedError(f"{url}: {answer}. Fetch it another way and `load` it, or use --mirror.")
 
 
 def _first_cause(error: BaseException) -> BaseException:

@@ -141,6 +141,7 @@ def test_a_download_resumes_through_a_redirect_to_another_server(server, fetch):
         other.fail(NAME, cut(20_000))
         assert fetch() == CONTENT
         assert [each.status for each in other.requests] == [200, 206]
+        assert other.requests[0].headers["User-Agent"].startswith("phylovault/")
 
 
 def test_a_loop_of_redirects_is_an_error(server, fetch):

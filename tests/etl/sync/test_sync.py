@@ -1,5 +1,6 @@
 import gzip
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -161,6 +162,15 @@ class TestPlan:
         (archive.oma(2021) / "oma-uniprot.txt.gz").unlink()
         assert plan("groups", 2021) == ["2020-06-30"]
 
+    def test_an_oma_release_that_is_refused_or_only_a_page_is_passed_over(
+        self, plan, archive, server, caplog
+    ):
+        add_oma(archive, "Mar2020")
+        (add_oma(archive, "Jun2020") / "oma-groups.txt.gz").write_text("<html>Moved</html>")
+        server.fail("Dec2020/oma-groups.txt.gz", *[status(403)] * 9, any_request=True)
+        assert plan("groups", 2021) == ["2020-03-31"]
+        assert "Passed over OMA's All.Dec2020" in caplog.text
+
     def test_go_is_chosen_by_its_header_and_not_by_its_folder(self, plan, archive):
         for folder, header in [("2021-01-12", "2021-01-16"), ("2021-01-10", "2021-01-08")]:
             text = archive.go(2021).read_text().replace("2021-01-01", header)
@@ -287,6 +297,17 @@ class TestLoading:
             presences.append(len(warehouse.sql("from profiles")))
         assert presences[0] < presences[1]
 
+    def test_refused_pairs_and_a_disk_without_links_stop_no_release(
+        self, run_sync, server, warehouse, monkeypatch
+    ):
+        for link in ("link", "symlink"):
+            monkeypatch.delattr(os, link)
+        server.fail("oma-pairs.txt.gz", status(403), any_request=True)
+        server.fail("oma-hogs.orthoXML.gz", status(403))
+        report = run_sync(2021)
+        assert report.complete and not report.files.file.str.contains("pairs|hogs").any()
+        assert warehouse.sql("from releases where source = 'groups'").profile[0] == "members"
+
     def test_a_taxon_scopes_the_warehouse_and_another_is_refused_before_any_request(
         self, run_sync, server, warehouse
     ):
@@ -297,7 +318,7 @@ class TestLoading:
         assert warehouse.scope() == 2
         assert warehouse.sql("from releases where source = 'goa'").rows_filtered[0] > 0
         server.requests.clear()
-        with pytest.raises(WarehouseError, match="new --db"):
+        with pytest.raises(WarehouseError, match="new --line"):
             run_sync(taxon=2157)
         assert not server.requests
 
@@ -338,7 +359,7 @@ class TestDownloadFolder:
         server.fail(archive.goa(2021).name, after_doing(requested.set))
 
         def load(*arguments):
-            path = arguments[-1]
+            path = arguments[-1][0]
             if path.name == archive.goa(2012).name:
                 seen["overlap"] = requested.wait(10)
                 seen["folders"] = {each.name[:4] for each in path.parent.parent.iterdir()}
