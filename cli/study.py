@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from ..common.errors import InputError, listing
-from .options import Evidence, GoAsOf, Profile, Vote, given, text_option
+from .options import Evidence, GoAsOf, Lines, Profile, Vote, given, text_option
 from .output import Output
 
 if TYPE_CHECKING:
@@ -59,7 +59,8 @@ _STUDIES = {
     ),
     "all": ("Run every study that the data supports.", "--trees 100", "sizes repeats distances"),
 }
-_SHARED = "warehouse output snapshot trees seed scheduler figures evidence vote profile min_groups"
+_SHARED = "warehouse output snapshot trees seed scheduler figures"
+_LABELLING = "evidence vote profile line min_groups"
 
 
 def _run(
@@ -100,6 +101,7 @@ def _run(
     evidence: Evidence = None,
     vote: Vote = None,
     profile: Profile = None,
+    line: Lines = None,
     min_groups: Annotated[
         int | None, text_option("N", "Train the terms on this many groups. Default: 50.")
     ] = None,
@@ -119,7 +121,7 @@ def _run(
 def _command(kind: str) -> Callable[..., None]:
     question, example, own = _STUDIES[kind]
     known = inspect.signature(_run).parameters.values()
-    parameters = [each for each in known if each.name in f"{own} {_SHARED}".split()]
+    parameters = [each for each in known if each.name in f"{own} {_SHARED} {_LABELLING}".split()]
     command = partial(_run, kind)
     command.__doc__ = f"{question}\n\nExample: phylovault study {kind} {example}"
     vars(command).update(__name__=kind, __signature__=inspect.Signature(parameters))

@@ -2,7 +2,7 @@
 
 -- name: annotation_years
 -- One row per year with a release of annotations or group terms.
-select distinct year(date) as year from releases where source in ('goa', 'group-terms') order by year
+select distinct year(release) as year from _label_releases() order by year
 
 -- name: draw
 -- A number in [0, 1) for a text. Unlike DuckDB's own hash, MD5 is the same in every version.

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from ...warehouse.storage.sources import ANNOTATIONS
 from .cells import Dataset
 from .labels import Thinning
 from .plan import Finding, Plan, Scored, Subject, UnsupportedStudyError
@@ -44,7 +45,7 @@ def plan_open_world(subject: Subject) -> Plan:
     arms = {}
     with subject.warehouse.read(sealed=True) as session:
         thinned = Thinning(session, snapshot, subject.options.seed)
-        if "goa" in snapshot.releases:
+        if ANNOTATIONS in snapshot.releases:
             arms["well-annotated proteins", None] = thinned.well_annotated(WELL_ANNOTATED)
         else:
             log.warning("open-world has no well-annotated arm: group terms name no proteins")

@@ -71,7 +71,7 @@ def plan_growth(subject: Subject) -> Plan:
 def _labelling(subject: Subject) -> SnapshotSpec:
     """A snapshot lends its labelling rules, but neither its dates nor its queries."""
     lent = subject.snapshot.spec if subject.name else SnapshotSpec()
-    rules = ("evidence", "vote", "profile", "min_groups", "clade")
+    rules = ("evidence", "vote", "profile", "min_groups", "clade", "line")
     return SnapshotSpec(**{rule: getattr(lent, rule) for rule in rules} | subject.options.labelling)
 
 
@@ -80,6 +80,7 @@ class _History:
 
     def __init__(self, session: Session, spec: SnapshotSpec, options: StudyOptions) -> None:
         self._session, self._options = session, options
+        session.choose_lines(spec.line)
         asked = None if options.years is None else parse_years(options.years)
         loaded = [year for (year,) in session.rows("studies/annotation_years")]
         if not loaded:

@@ -11,7 +11,7 @@ from ...common.years import Years, parse_years
 from ...warehouse.storage.session import choice
 
 DESIGNS = ("dated", "releases", "both")
-_LABELLING = ("evidence", "vote", "profile", "min_groups", "clade", "go_as_of")
+_LABELLING = ("evidence", "vote", "profile", "min_groups", "clade", "go_as_of", "line")
 _LEAST = {"trees": 1, "repeats": 1, "seed": 0, "strains": 2, "cross": 0}
 _MOST_SEED = 2**31
 
@@ -39,6 +39,7 @@ class StudyKeywords(TypedDict, total=False):
     min_groups: int | None
     clade: int | str | None
     go_as_of: When | None
+    line: str | Sequence[str] | None
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class StudyOptions:
     min_groups: int | None = None
     clade: int | str | None = None
     go_as_of: When | None = None
+    line: str | Sequence[str] | None = None
 
     def __post_init__(self) -> None:
         counts = [(name, getattr(self, name), least) for name, least in _LEAST.items()]
