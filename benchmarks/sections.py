@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from .annotations import annotations
+from .enrichment import enrichment, sync
 from .inputs import FIRST_YEAR, ROWS_A_GROUP, Inputs
 from .links import links
 from .measure import (
@@ -224,5 +225,7 @@ SECTIONS = (
     forest,
     best,
     links,
+    sync,
+    enrichment,
     commands,
 )

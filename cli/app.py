@@ -12,6 +12,7 @@ from ..common import __version__
 from ..common.errors import PhylovaultError
 from . import (
     demo,
+    enrich,
     export,
     history,
     library,
@@ -88,9 +89,9 @@ class _Notices(logging.Formatter):
         return ("notice: " if record.levelno >= logging.WARNING else "") + record.getMessage()
 
 
-_add(app, demo.demo, sync.sync, query.sql, query.schema, query.check)
+_add(app, demo.demo, sync.sync, sync.organisms, query.sql, query.schema, query.check)
 _add(app, *history.COMMANDS, report.report)
-_add(app, links.links)
+_add(app, links.links, enrich.enrich)
 _add(app, model.train, model.predict, model.explain, model.evaluate)
 _group("export", export.HELP, *export.COMMANDS)
 _group("library", library.library, *library.COMMANDS)

@@ -1,3 +1,4 @@
+from .enrichment.analysis import enrich as enrich
 from .experiments import run_study as run_study
 from .linking.clades import clade_presence as clade_presence
 from .linking.partners import links as links
