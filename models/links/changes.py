@@ -25,9 +25,7 @@ class Changes:
 
     def __init__(self, tree: GenomeTree, reference: Array) -> None:
         self.tree = tree
-        vectors = np.empty((len(reference), len(tree.joins)), np.float32)
-        for rows in blocks(np.arange(len(reference))):
-            vectors[rows] = tree.contrasts(reference[rows])
+        vectors = tree.contrasts(reference)
         mean_squares = np.einsum("ij,ij->j", vectors, vectors) / max(len(vectors), 1)
         self.weights = (mean_squares + QUIET_JOIN) ** -0.5
         vectors *= self.weights
@@ -45,7 +43,7 @@ class Changes:
     def genome_weights(self, vectors: Array) -> Array:
         """Vectors × genomes: a profile's product with these follows that of its vector."""
         tree, n = self.tree, self.tree.n_genomes
-        at_joins = (self._damp(vectors.copy()) * self.weights).T
+        at_joins = (self._damp(_rescale(vectors.copy())) * self.weights).T
         at_nodes = np.zeros((2 * n - 1, len(vectors)), np.float32)
         for join, (left, right) in reversed(list(enumerate(tree.joins.tolist()))):
             at_nodes[left] = at_nodes[n + join] + at_joins[join] / tree.size[left]
@@ -54,7 +52,9 @@ class Changes:
 
     def _damp(self, vectors: Array) -> Array:
         excess = np.rint(vectors @ self.trends * self.damping / LENGTH)
-        vectors -= excess @ self.trends.T / LENGTH
+        removed = (self.trends @ excess.T).T  # In the vectors' own memory order.
+        removed /= LENGTH
+        vectors -= removed
         return _rescale(vectors)
 
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from ..threads import Map
 from .changes import blocks
-from .scoring import Groups, Scorer
+from .scoring import NEIGHBOUR_SCALE, Groups, Scorer
 from .significance import P_VALUES, Chance, count_levels
 from .tree import Array, presence
 
-LEAST_SHORTLIST = 1000
+LEAST_SHORTLIST = 512
 PAIR = np.dtype([("group", "i4"), ("partner", "i4"), ("score", "f8"), ("level", "i2")])
 # A pair as one number that sorts by score and then by partner: score, partner and level in bits.
 _SCORE_SCALE, _SCORE_SHIFT, _PARTNER_SHIFT = 10**6, 42, 15
@@ -27,11 +27,11 @@ class Pairs(NamedTuple):
 
 def partners_of_query(scorer: Scorer, query: Array, top: int, spread: Map = map) -> Pairs:
     """The groups closest to any of the query's, each once, beside the one it is closest to."""
-    others = _shortlist(scorer, query, max(LEAST_SHORTLIST, 5 * top), spread)
+    ours = Groups.joined(spread(scorer.with_neighbours, blocks(query)))
+    others = _shortlist(scorer, ours, max(LEAST_SHORTLIST, 5 * top), spread)
     if not len(others):
         return Pairs(np.empty(0, PAIR), count_levels(others))
     chance = scorer.chance(query)
-    ours = Groups.joined(spread(scorer.with_neighbours, blocks(query)))
 
     def closest(rows: Array) -> tuple[Array, ...]:
         _, scores, levels = map(
@@ -41,15 +41,18 @@ def partners_of_query(scorer: Scorer, query: Array, top: int, spread: Map = map)
         best = scores.argmax(axis=0), np.arange(len(rows))
         return query[best[0]], _keys(rows, scores[best], levels[best]), count_levels(levels)[None]
 
-    found = spread(closest, blocks(others))
+    found = spread(closest, blocks(others, 256))
     groups, keys, counts = map(np.concatenate, zip(*found, strict=True))
     best = np.argsort(keys)[::-1][:top]
     return _pairs(groups[best], keys[best], counts.sum(axis=0))
 
 
-def _shortlist(scorer: Scorer, query: Array, size: int, spread: Map) -> Array:
-    """The groups worth scoring, by a stand-in for their cosines that needs no vectors of theirs."""
-    weights = scorer.changes.genome_weights(scorer.vectors(query))
+def _shortlist(scorer: Scorer, query: Groups, size: int, spread: Map) -> Array:
+    """The groups worth scoring, by a stand-in for their scores that needs no vectors of theirs."""
+    vectors = scorer.vectors(query.rows)
+    for neighbours, weights in zip(query.neighbours.T, query.weights.T, strict=True):
+        vectors += scorer.changes.reference[neighbours] * (weights[:, None] / NEIGHBOUR_SCALE)
+    weights = scorer.changes.genome_weights(vectors)
     genomes = np.arange(weights.shape[1])
 
     def highest(packed: Array) -> Array:
@@ -57,7 +60,7 @@ def _shortlist(scorer: Scorer, query: Array, size: int, spread: Map) -> Array:
 
     promise = np.concatenate([*spread(highest, blocks(scorer.packed, 1024))])
     allowed = scorer.n_changes > 0
-    allowed[query] = False
+    allowed[query.rows] = False
     rows = np.flatnonzero(allowed)
     promise = promise[rows] / np.sqrt(scorer.n_changes[rows])
     return np.sort(rows[np.argsort(-promise, kind="stable")[:size]])

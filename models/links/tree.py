@@ -7,6 +7,7 @@ import numpy as np
 Array = np.ndarray
 
 MOST_REFERENCE_GROUPS = 3000
+_ROWS_IN_CACHE = 120
 
 
 class SpeciesTree(NamedTuple):
@@ -32,23 +33,26 @@ class GenomeTree:
             start[left], start[right] = start[node], start[node] + size[left]
         self.size, self.start = np.array(size), np.array(start)
         self.order = np.argsort(start[:n])
+        self._count_type = np.min_scalar_type(n)
 
     def contrasts(self, packed: Array) -> Array:
         """Groups × joins: the share of one sister clade that has the group, less the other's."""
-        n = self.n_genomes
-        counts = np.empty((2 * n - 1, len(packed)), np.min_scalar_type(n))
-        counts[:n] = presence(packed, np.arange(n))
-        for node, (left, right) in enumerate(self.joins.tolist(), n):
-            np.add(counts[left], counts[right], out=counts[node])
-        sizes, (left, right) = self.size.astype(np.float32)[:, None], self.joins.T
-        contrasts = counts[left] / sizes[left]
-        contrasts -= counts[right] / sizes[right]
+        left, right = self.joins.T
+        start, middle, end = self.start[left], self.start[right], (self.start + self.size)[right]
+        n_left, n_right = self.size[self.joins.T, None].astype(np.float32)
+        contrasts = np.empty((len(self.joins), len(packed)), np.float32)
+        for first in range(0, len(packed), _ROWS_IN_CACHE):
+            ordered = presence(packed[(rows := slice(first, first + _ROWS_IN_CACHE))], self.order)
+            before = np.zeros((self.n_genomes + 1, ordered.shape[1]), self._count_type)
+            np.cumsum(ordered, axis=0, dtype=before.dtype, out=before[1:])
+            contrasts[:, rows] = (before[middle] - before[start]) / n_left
+            contrasts[:, rows] -= (before[end] - before[middle]) / n_right
         return contrasts.T
 
     def count_changes(self, packed: Array) -> Array:
         """How often each profile switches between presence and absence, along `order`."""
         ordered = presence(packed, self.order)
-        return (ordered[1:] ^ ordered[:-1]).sum(axis=0, dtype=np.min_scalar_type(self.n_genomes))
+        return (ordered[1:] ^ ordered[:-1]).sum(axis=0, dtype=self._count_type)
 
 
 def presence(packed: Array, genomes: Array) -> Array:

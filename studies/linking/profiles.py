@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from ...common.errors import InputError, WarehouseError
 from ...models.links.tree import GenomeTree, SpeciesTree, count_genomes, genome_tree
@@ -37,7 +38,8 @@ class Profiles:
         return varies
 
     def tree(self) -> GenomeTree:
-        return genome_tree(self.packed, len(self.genomes), self.species)
+        with threadpool_limits(1):  # So that no rounding depends on the threads.
+            return genome_tree(self.packed, len(self.genomes), self.species)
 
     def tree_in_words(self) -> str:
         n_lacking = len(self.genomes) - self.n_on_tree
