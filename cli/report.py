@@ -24,6 +24,10 @@ def report(
         list[str] | None,
         text_option("FILE", "Add a .sql file, or a library query, as a section; repeatable."),
     ] = None,
+    links: Annotated[
+        list[str] | None,
+        text_option("GROUP", "Add a section on this group's partners; repeatable."),
+    ] = None,
     charts: Annotated[Path | None, text_option("DIR", "Also save each chart here.")] = None,
     chart_format: Annotated[
         list[str] | None, text_option("KIND", "svg, png or pdf; repeatable. Default: svg and png.")
@@ -31,12 +35,14 @@ def report(
     title: Annotated[str | None, text_option("TEXT", "The page's heading.")] = None,
     min_groups: MinGroups = None,
 ) -> None:
-    """Write one HTML page of coverage, changes, runs and predictions, which opens offline.
+    """Write one offline HTML page: what is known, what changed, what is predicted, and each gene.
 
-    Example: phylovault report -o report.html --section mine.sql --charts figures
+    Example: phylovault report -o report.html --links motA --section mine.sql --charts figures
     """
     from ..reports import write_report
 
-    options = given(sections=section, chart_formats=chart_format, min_groups=min_groups)
+    options = given(
+        sections=section, links=links, chart_formats=chart_format, min_groups=min_groups
+    )
     write_report(warehouse, path, charts=charts, title=title, **options, **asdict(pin))
     logging.getLogger("phylovault").info("Wrote %s", path)

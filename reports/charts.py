@@ -1,8 +1,6 @@
-"""The report's charts. Each takes a tidy table and returns a figure."""
+"""The report's charts. Each is one panel, narrow enough to be read on a phone."""
 
-import textwrap
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,114 +10,86 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, DateFormatte
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator
 
-from ..studies.style import ALERT, INK, MUTED, PALETTE, new_figure, plain
-from .parts import heading
+from ..studies.style import INK, MUTED, PALETTE, new_figure, plain
+from .tables import heading
 
-ASPECTS = {"P": "Biological process", "F": "Molecular function", "C": "Cellular component"}
-EVIDENCE_CLASSES = ("experimental", "other curated", "electronic", "no data")
-_LEGEND: dict[str, Any] = {"frameon": False, "fontsize": 9}
-_TIGHT = {"columnspacing": 1, "handlelength": 0.9, "handletextpad": 0.4, "fontsize": 8.5}
-_MOST_TICKS = 8
+ASPECTS = {"P": "process", "F": "function", "C": "component"}
 
 
-def coverage_chart(coverage: pd.DataFrame, noticed: Sequence[Any]) -> Figure:
-    """`noticed` are the dates of the releases to mark."""
-    kinds = [kind for kind in ("proteins", "groups", "terms") if coverage[kind].any()] or ["terms"]
-    figure, panels = new_figure(len(kinds), height=3)
-    for kind, panel in zip(kinds, panels, strict=True):
-        days = coverage["date"]
-        panel.plot(days, coverage[kind], ".--", color=MUTED, linewidth=1, label="In the release")
-        panel.plot(days, coverage[f"{kind}_annotated"], "o-", markersize=4, label="Annotated")
-        for day in noticed:
-            panel.axvline(day, color=ALERT, linestyle=":", linewidth=1.2, label="Release notice")
-        _title(panel, kind.capitalize())
-        _count_axis(panel)
-        panel.set_ylim(0, max(coverage[kind].max(), 1) * 1.06)
-        _date_axis(panel, days)
-    _shared_legend(figure, panels[0])
-    return figure
+def lines_chart(counts: pd.DataFrame, label: str, colours: Mapping[str, str]) -> Figure:
+    """A line for each column that has a colour, against the column `release`."""
+    figure, panel = _panel(label)
+    for name, colour in colours.items():
+        if name in counts:
+            panel.plot(counts["release"], counts[name], "o-", ms=4, color=colour, label=name)
+    panel.set_ylim(0, max(panel.get_ylim()[1], 1) * 1.04)
+    _count_axis(panel)
+    _date_axis(panel, counts["release"])
+    return _with_legend(figure, panel)
 
 
-def evidence_chart(mix: pd.DataFrame) -> Figure:
-    titles = {"evidence_class": "Annotations by evidence", "iea_source": "IEA rows by source"}
-    dimensions = [name for name in titles if (mix["dimension"] == name).any()]
-    figure, panels = new_figure(len(dimensions), height=3.6)
-    for dimension, panel in zip(dimensions, panels, strict=True):
-        rows = mix[mix["dimension"] == dimension]
-        counts = rows.pivot(index="date", columns="value", values="annotations")
-        counts = counts.reindex(mix["date"].unique()).fillna(0)
-        largest_first = counts.drop(columns="others", errors="ignore").sum().nlargest(9).index
-        order = EVIDENCE_CLASSES if dimension == "evidence_class" else [*largest_first, "others"]
-        colours = dict(zip(order, PALETTE, strict=False)) | {"others": MUTED, "no data": MUTED}
-        _stack(panel, counts, {name: colours[name] for name in order if name in counts})
-        panel.set_ylim(bottom=0)
-        _title(panel, titles[dimension])
-        _label_bars(panel, release_names(counts.index))
-        panel.legend(loc="upper center", bbox_to_anchor=(0.5, -0.1), ncols=4, **_LEGEND | _TIGHT)
-    return figure
-
-
-def churn_chart(churn: pd.DataFrame) -> Figure:
-    figure, [panel] = new_figure(height=3.6)
-    causes = churn["cause"].unique()
-    colours = {
-        cause: colour
-        for cause, colour in zip(causes, PALETTE, strict=False)
-        if churn.loc[churn["cause"] == cause, ["gained", "lost"]].to_numpy().any()
-    }
-    for column, sign in (("gained", 1), ("lost", -1)):
-        _stack(panel, sign * churn.pivot(index="to", columns="cause", values=column), colours)
-    _count_axis(panel, ticks=10)
-    panel.axhline(0, color=INK, linewidth=0.8)
-    panel.set_ylabel("Protein terms lost (−) and gained (+)", fontsize=9)
-    days = [churn["from"].iloc[0], *churn["to"].unique()]
+def bars_chart(counts: pd.DataFrame, label: str, colours: Mapping[str, str]) -> Figure:
+    """A stack for each `release`. Negative counts, which have rows of their own, stack down."""
+    figure, panel = _panel(label)
+    places, days = pd.factorize(counts["release"], sort=True)
+    panel.use_sticky_edges = bool(_stack(panel.bar, places, counts, colours).min() >= 0)
+    panel.axhline(0, color=MUTED, linewidth=0.8)
+    margin = max(0.6, (4 - len(days)) / 2)  # Keeps a lone bar from filling the panel.
+    panel.set_xlim(-margin, len(days) - 1 + margin)
+    _count_axis(panel)
     names = release_names(days)
-    steps = [f"{start} → {end}" for start, end in pairwise(names)]
-    _label_bars(panel, steps if len(steps) <= 5 and len(names[0]) == 4 else names[1:])
-    _shared_legend(figure, panel, "outside right center", 1)
-    return figure
+    _label_bars(panel, names, most=32 // len(names[0]))
+    return _with_legend(figure, panel)
 
 
-def trainable_chart(counts: pd.DataFrame) -> Figure:
-    """`counts` has a row per release and a column per aspect."""
-    figure, [panel] = new_figure(height=2.8)
-    _stack(
-        panel, counts.rename(columns=ASPECTS), dict(zip(ASPECTS.values(), PALETTE, strict=False))
-    )
-    for at, total in enumerate(counts.sum(axis=1)):
-        panel.text(at, total, f"{total:,}", ha="center", va="bottom", fontsize=9)
-    panel.set_ylim(0, max(counts.sum(axis=1).max(), 1) * 1.12)
-    panel.set_ylabel("Trainable terms", fontsize=9)
-    _label_bars(panel, release_names(counts.index), most=12)
-    _shared_legend(figure, panel, "outside right center", 1)
-    return figure
+def ranking_chart(values: pd.DataFrame, label: str, colours: Mapping[str, str]) -> Figure:
+    """A stack for each row, from the top down, named by the column `term_name`."""
+    figure, panel = _panel(label, across=True)
+    ends = _stack(panel.barh, range(len(values)), values, colours)
+    totals = [f"{end:,.{0 if end == int(end) else 1}f}".replace("-", "−") for end in ends]
+    panel.bar_label(panel.barh(range(len(ends)), ends, color="none"), totals, padding=2, size=8)
+    panel.set_yticks(range(len(ends)), [_short(name, 36) for name in values["term_name"]], size=8.5)
+    panel.invert_yaxis()
+    room = 0.25 * (max(ends.max(), 0) - min(ends.min(), 0))  # For the totals.
+    panel.set_xlim(min(ends.min(), 0) - room * (ends.min() < 0), max(ends.max(), 0) + room)
+    panel.xaxis.set_major_locator(MaxNLocator(4, integer=True))
+    return _with_legend(figure, panel)
 
 
-def run_chart(scores: pd.DataFrame, curves: pd.DataFrame) -> Figure:
-    figure, [terms, recall] = new_figure(2, height=4.3)
-    for (aspect, name), colour in zip(ASPECTS.items(), PALETTE, strict=False):
-        if len(rows := scores[scores["aspect"] == aspect]):
-            style = {"s": 14, "alpha": 0.7, "linewidths": 0, "color": colour}
-            terms.scatter(rows["prevalence"], rows["auprc"], label=name, **style)
+def terms_chart(scores: pd.DataFrame) -> Figure:
+    figure, panel = _panel("AUPRC of each term")
+    for name, colour in zip(ASPECTS.values(), PALETTE, strict=False):
+        if len(rows := scores[scores["aspect"] == name]):
+            style: dict[str, Any] = {"s": 12, "alpha": 0.7, "linewidths": 0, "color": colour}
+            panel.scatter(
+                rows["prevalence"],
+                rows["auprc"],
+                label=name,
+                rasterized=len(scores) > 2000,
+                **style,
+            )
     shares = np.geomspace(scores["prevalence"].min() * 0.8, 1)
-    terms.plot(shares, shares, "--", color=MUTED, linewidth=1, label="Guessing")
-    terms.set_xscale("log")
-    terms.xaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
-    terms.xaxis.set_major_locator(LogLocator(subs=(1, 3) if shares[0] > 0.001 else (1,)))
-    terms.tick_params(axis="x", which="minor", labelbottom=False)
-    terms.set(xlim=(shares[0], 1), ylim=(0, 1.02))
-    terms.set(xlabel="Share of groups that have the term", ylabel="AUPRC")
-    _title(terms, "Each term's AUPRC")
-    for curve, colour in zip(curves.to_dict("records"), (INK, *PALETTE[3:]), strict=False):
-        name = "" if pd.isna(curve["name"]) else ": " + textwrap.shorten(curve["name"], 40)
-        label = plain(f"{curve['role']}{name} ({curve['auprc']:.2f})")
-        width = 1.2 if name else 2.2
-        recall.plot(curve["recall"], curve["precision"], color=colour, lw=width, label=label)
-    recall.set(xlabel="Recall", ylabel="Precision", xlim=(0, 1), ylim=(0, 1.02))
-    _title(recall, "Precision against recall")
-    for panel in (terms, recall) if len(curves) else (terms,):
-        panel.legend(loc="upper left", bbox_to_anchor=(0, -0.2), **_LEGEND)
-    return figure
+    panel.plot(shares, shares, "--", color=MUTED, linewidth=1, label="guessing")
+    panel.set_xscale("log")
+    panel.xaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
+    panel.xaxis.set_major_locator(LogLocator(subs=(1, 3) if shares[0] > 0.001 else (1,)))
+    panel.tick_params(axis="x", which="minor", labelbottom=False)
+    panel.set(xlim=(shares[0], 1), ylim=(0, 1.02))
+    panel.set_xlabel("Share of groups that have the term", size=9)
+    return _with_legend(figure, panel)
+
+
+def curves_chart(curves: pd.DataFrame) -> Figure:
+    """`curves` has a row per `curve` and point."""
+    figure, panel = _panel("Precision")
+    colours = (INK, *PALETTE[3:])
+    for (name, points), colour in zip(curves.groupby("curve", sort=False), colours, strict=False):
+        width = 2.2 if colour == INK else 1.2
+        label = _short(str(name), 58)
+        panel.plot(points["recall"], points["precision"], color=colour, lw=width, label=label)
+    panel.set(xlim=(0, 1), ylim=(0, 1.02))
+    panel.set_xlabel("Recall", size=9)
+    return _with_legend(figure, panel)
 
 
 def query_chart(frame: pd.DataFrame, kind: str) -> Figure:
@@ -131,7 +101,7 @@ def query_chart(frame: pd.DataFrame, kind: str) -> Figure:
     else:
         series = frame.pivot_table(numeric[-1], x, rest[0], aggfunc="sum", sort=False)
     series = series.astype(float).rename(columns=plain)
-    figure, [panel] = new_figure()
+    figure, [panel] = new_figure(width=7.5)
     has_scale = series.index.dtype.kind in "iufM"
     if kind == "line" and has_scale:
         for name, values in series.sort_index().items():
@@ -157,9 +127,7 @@ def query_chart(frame: pd.DataFrame, kind: str) -> Figure:
     panel.set_xlabel(plain(heading(str(x))), fontsize=9)
     if rest[0] not in numeric or len(numeric) == 1:
         panel.set_ylabel(plain(heading(str(numeric[-1]))), fontsize=9)
-    if series.shape[1] > 1:
-        _shared_legend(figure, panel, "outside right center", 1)
-    return figure
+    return _with_legend(figure, panel) if series.shape[1] > 1 else figure
 
 
 def release_names(days: Any) -> list[str]:
@@ -169,32 +137,28 @@ def release_names(days: Any) -> list[str]:
     return next(distinct, [f"{day:%Y-%m-%d}" for day in days])
 
 
-def _stack(panel: Axes, counts: pd.DataFrame, colours: Mapping[str, str]) -> None:
-    bottom = np.zeros(len(counts))
+def _stack(draw: Any, places: Any, values: pd.DataFrame, colours: Mapping[str, str]) -> np.ndarray:
+    """Draw the columns that have a colour end to end, and return where each stack ends."""
+    ends = np.zeros(len(values))
     for name, colour in colours.items():
-        heights = counts[name].to_numpy(float)
-        panel.bar(range(len(counts)), heights, 0.7, bottom, color=colour, label=plain(name))
-        bottom = bottom + heights
-    panel.use_sticky_edges = False
-    margin = max(0.6, (4 - len(counts)) / 2)  # Keeps a lone bar from filling the panel.
-    panel.set_xlim(-margin, len(counts) - 1 + margin)
-    _count_axis(panel)
+        if name in values and values[name].any():
+            draw(places, values[name], 0.7, ends, color=colour, label=plain(name))
+            ends = ends + values[name].to_numpy(float)
+    return ends
 
 
-def _label_bars(panel: Axes, names: Sequence[str], most: int = _MOST_TICKS) -> None:
-    if most <= 12 and max(map(len, names), default=0) in (7, 10):
-        most //= 2
+def _label_bars(panel: Axes, names: Sequence[str], most: int) -> None:
     step = -(-len(names) // most) or 1
     panel.set_xticks(range(0, len(names), step), names[::step])
 
 
-def _count_axis(panel: Axes, ticks: int = 6) -> None:
+def _count_axis(panel: Axes) -> None:
     def short(count: float, _: object) -> str:
         units = [(1e9, " bn"), (1e6, " M")]
         size, unit = next(((size, unit) for size, unit in units if abs(count) >= size), (1, ""))
         return f"{count / size:,g}{unit}".replace("-", "−")
 
-    panel.yaxis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10], integer=True))
+    panel.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True))
     panel.yaxis.set_major_formatter(FuncFormatter(short))
 
 
@@ -208,13 +172,25 @@ def _date_axis(panel: Axes, days: Any) -> None:
         panel.xaxis.set_major_formatter(ConciseDateFormatter(locator))
 
 
-def _title(panel: Axes, text: str) -> None:
-    panel.set_title(text, loc="left", fontsize=10.5, fontweight="bold", color=INK)
+def _short(text: str, most: int) -> str:
+    return plain(text if len(text) <= most else text[: most - 1].rstrip() + "…")
 
 
-def _shared_legend(
-    figure: Figure, panel: Axes, place: Any = "outside upper right", columns: int = 3
-) -> None:
+def _panel(label: str, *, across: bool = False) -> tuple[Figure, Axes]:
+    figure, [panel] = new_figure(width=4.9, height=3.3)
+    (panel.set_xlabel if across else panel.set_ylabel)(label, size=9)
+    panel.grid(not across, axis="y")
+    return figure, panel
+
+
+def _with_legend(figure: Figure, panel: Axes) -> Figure:
+    """Above the panel, in as many columns as fit."""
     handles, labels = panel.get_legend_handles_labels()
-    if distinct := dict(zip(labels, handles, strict=True)):
-        figure.legend(distinct.values(), distinct.keys(), loc=place, ncols=columns, **_LEGEND)
+    if labels:
+        columns = max(int(14 * figure.get_figwidth()) // (max(map(len, labels)) + 5), 1)
+        spacing: dict[str, Any] = {"columnspacing": 1.2, "handlelength": 1.2, "labelspacing": 0.3}
+        place: Any = "outside upper left"
+        figure.legend(
+            handles, labels, loc=place, ncols=columns, frameon=False, fontsize=8.5, **spacing
+        )
+    return figure

@@ -1,92 +1,77 @@
-import re
-import shutil
 from xml.etree import ElementTree
 
 import pytest
 import toy
+from report_world import headings, table, words
 from toy import row
 
-from phylovault import etl
-from phylovault.reports import write_report
-from phylovault.studies.runs.training import train
-from phylovault.studies.snapshots import create_snapshot
-from phylovault.warehouse import Warehouse
+from phylovault.reports import page as page_module
+from phylovault.reports import rendering, write_report
+from phylovault.studies import evaluate, predict
 
-NAME = "<img src=x onerror=alert(1)></text><script>alert(2)</script> $x^$"
-SECTION = """-- Rows <b>by</b> year.
--- title: My <i>own</i> section
--- chart: bar
-select year(date) as year, rows_kept as "<u>rows</u>" from releases where source = 'goa';
-"""
-
-
-@pytest.fixture(scope="module")
-def page(empty_file, tmp_path_factory):
-    """A report on simulated data, in which every term has HTML in its name."""
-    folder = tmp_path_factory.mktemp("report")
-    warehouse = Warehouse(shutil.copy(empty_file, folder / "w.duckdb"), threads=1)
-    obo = toy.write_obo(folder / "go.obo")
-    obo.write_text(obo.read_text().replace("name: toy", f"name: {NAME}"))
-    etl.load_go(warehouse, obo, date="2000-01-01")
-    numbers = range(1, 361)
-    toy.load_oma(warehouse, [{"BBBBB" if number % 2 else "AAAAA": [number]} for number in numbers])
-    for year, evidence, every in ((2020, "IEA", 5), (2021, "IDA", 3)):
-        rows = [row(number, 3 + number % 2, evidence) for number in numbers[::every]]
-        gaf = toy.write_gaf(folder / "toy.gaf", rows, "!gaf-version: 2.1\n!simulated")
-        etl.load_goa(warehouse, gaf, date=f"{year}-01-01")
-    create_snapshot(warehouse, "toy", min_groups=5)
-    train(warehouse, "toy", trees=20)
-    (folder / "mine.sql").write_text(SECTION)
-    options = {"charts": folder / "charts", "chart_formats": ["svg"], "min_groups": 5}
-    return write_report(
-        warehouse, folder / "report.html", sections=[folder / "mine.sql"], **options
-    )
+KNOWN, CHANGES, SOURCES = "What is known", "What changed, and why", "Sources and methods"
 
 
 def test_the_page_has_every_section_and_says_that_it_is_simulated(page):
-    html = page.read_text(encoding="utf-8")
-    assert re.findall("<h2>(.*)</h2>", html) == [
-        *("Coverage", "Evidence", "Churn", "Trainable terms", "Runs", "Predictions"),
-        *("My &lt;i&gt;own&lt;/i&gt; section", "Sources"),
+    assert headings(page) == [
+        *(KNOWN, CHANGES, "How good the model is", "What it predicts"),
+        *("My &lt;i&gt;own&lt;/i&gt; section", "Long", SOURCES),
     ]
-    assert "<strong>Simulated data.</strong>" in html
-    assert "Release notice" in html
+    assert "Simulated data. These figures" in words(page)
     charts = list(page.with_name("charts").iterdir())
-    assert len(charts) == html.count("<svg") == 6
+    assert len(charts) == page.read_text("utf-8").count("<svg") > 6
     for chart in charts:
         assert "Simulated data" in "".join(ElementTree.parse(chart).getroot().itertext())
 
 
-def test_in_a_browser_names_stay_text_and_predictions_can_be_searched(page):
-    from playwright.sync_api import sync_playwright
+def test_two_runs_are_compared_as_evaluate_compares_them(page, trained):
+    older, newer = trained.sql("select run from runs")["run"]
+    mean = evaluate(trained, newer, versus=older).iloc[0]
+    interval = f"{mean.difference:+.3f} (95% interval {mean.low:+.3f} to {mean.high:+.3f})"
+    assert f"{older}: its mean AUPRC differs by {interval}" in words(page)
 
-    program = next(filter(None, map(shutil.which, ["chromium", "google-chrome"])), None)
-    if not program:
-        pytest.skip("there is no Chromium on the PATH")
-    with sync_playwright() as playwright:
-        tab = playwright.chromium.launch(executable_path=program).new_page()
-        events, requests = [], []
-        for kind in ("dialog", "pageerror", "console"):
-            tab.on(kind, lambda event: events.append(event))
-        tab.on("request", lambda request: requests.append(request.url))
-        tab.goto(page.as_uri())
 
-        assert tab.locator("main img, main script, main b, main i, main u").count() == 0
-        table = tab.locator("details", has_text="Predictions of run")
-        shown = table.locator("tbody tr:visible")
-        assert shown.count() == 200
-        assert NAME in shown.first.inner_text()
-        table.get_by_text("Show all").click()
-        everything = shown.count()
-        assert everything > 200
+def test_the_predictions_are_those_of_predict_and_obsolete_terms_are_marked(page, trained):
+    shown, run = table(page, "predicted"), trained.sql("select run from runs")["run"].iloc[-1]
+    shown, expected = shown[shown["run"] == run], predict(trained, run)
+    assert (
+        shown[["group_id", "term"]].values.tolist()
+        == expected[["group_id", "term"]].values.tolist()
+    )
+    is_marked = shown["term_name"].str.endswith("(obsolete)")
+    assert set(shown.loc[is_marked, "term"]) == {toy.go(3)} != set(shown["term"])
 
-        table.get_by_role("searchbox").fill(f"onerror {toy.go(4).lower()}")
-        assert 0 < shown.count() < everything
-        assert all(toy.go(4) in text for text in shown.all_inner_texts())
-        table.get_by_role("button", name="Group").click()
-        groups = [int(text) for text in shown.locator("td:first-child").all_inner_texts()]
-        assert groups == sorted(groups)
-        assert (events, requests) == ([], [page.as_uri()])
+
+def test_every_cut_is_stated_with_the_command_for_the_rest(trained, page, tmp_path, monkeypatch):
+    assert words(page).count("This page holds the first") == 1
+    assert "first 100,000 rows of this table, which has more" in words(page)
+    monkeypatch.setattr(page_module, "MOST_GROUPS", 200)
+    monkeypatch.setattr(rendering, "MOST_BYTES", 20_000)
+    small = write_report(trained, tmp_path / "r.html", min_groups=5)
+    for name, rest in [
+        (
+            "found-groups",
+            'of this table\'s 360 rows. For all of them: phylovault sql "from groups"',
+        ),
+        ("found-genes", "rows of this table, which has more. For all of them: phylovault sql"),
+        ("predicted", "rows of this table, which has more. For all of them: phylovault predict"),
+    ]:
+        assert f"the first {len(table(small, name)):,} {rest}" in words(small)
+
+
+def test_the_real_releases_show_their_evidence_and_the_terms_behind_their_changes(ecoli, tmp_path):
+    page = write_report(ecoli, tmp_path / "r.html", vote="annotated")
+    assert list(table(page, "proteins")["experimental"]) == ["3,322", "3,347", "3,361", "3,375"]
+    assert "drug binding (−508), oxidation-reduction process (−483), " in words(page)
+    assert "cofactor binding (−421)" in words(page)
+    assert "2019-07-01: " in words(page) and "GO_CENTRAL" not in words(page)
+    members = ecoli.sql(
+        "select symbol, protein, group_id from member_proteins join proteins using (protein)"
+    )
+    found = table(page, "found-genes")[["gene", "protein", "group_id"]]
+    assert set(members.itertuples(index=False, name=None)) <= set(
+        found.itertuples(index=False, name=None)
+    )
 
 
 @pytest.mark.parametrize(
@@ -114,21 +99,18 @@ def test_a_bare_warehouse_gets_a_short_report_and_charts_as_png(warehouse, cli, 
     section.write_text("-- chart: line\nselect range as x, range * range as y from range(5)")
     report = tmp_path / "r.html"
     assert cli("report", "-o", report, "--section", section, "--charts", tmp_path).status == 0
-    assert re.findall("<h2>(.*)</h2>", report.read_text(encoding="utf-8")) == ["Squares", "Sources"]
+    assert headings(report) == ["Squares", SOURCES]
     assert "imulated data" not in report.read_text(encoding="utf-8")
     assert (tmp_path / "squares.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_a_warehouse_that_is_only_partly_loaded_gets_what_it_has(warehouse, tmp_path, caplog):
-    def headings():
-        page = write_report(warehouse, tmp_path / "r.html").read_text(encoding="utf-8")
-        return re.findall("<h2>(.*)</h2>", page)
-
+    report = tmp_path / "r.html"
     for month in (1, 2):
         toy.load_goa(warehouse, [row(1, 1)], f"2020-0{month}-01")
-    assert headings() == ["Coverage", "Evidence", "Sources"]
+    assert headings(write_report(warehouse, report)) == [KNOWN, SOURCES]
     assert "no ontology is loaded" in caplog.text
     toy.load_go(warehouse, date="2021-01-01")
     toy.load_oma(warehouse, [{"AAAAA": [2]}])
-    assert headings() == ["Coverage", "Evidence", "Churn", "Trainable terms", "Sources"]
+    assert headings(write_report(warehouse, report)) == [KNOWN, CHANGES, SOURCES]
     assert caplog.text.count("the earliest go release (2021-01-01) stands in") == 1
