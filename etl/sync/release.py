@@ -27,6 +27,10 @@ class Release:
     expected: bool = True  # False if it is not served because its series had not begun
 
     @property
+    def size(self) -> int:
+        return sum(file.size or 0 for file in self.files)
+
+    @property
     def title(self) -> str:
         return self.line or self.source
 

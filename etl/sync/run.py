@@ -14,6 +14,7 @@ from rich.filesize import decimal
 from ... import etl
 from ...common.errors import InputError
 from ...common.organisms import Organism, find_organism
+from ...common.progress import progress
 from ...common.years import Years, parse_years
 from ...warehouse import Warehouse
 from ...warehouse.ingest.lines import line_name, usual_line
@@ -143,8 +144,11 @@ def _carry_out(
         if release.status == HELD:
             downloads.discard(release)  # left by a sync that was killed just after its load
     due = [release for release in plan if release.status == TO_LOAD]
+    if not due:
+        return
+    total = sum(release.size for release in due)
     # Its thread, unlike an executor's, cannot hold up the exit after Ctrl-C.
-    with ThreadPool(1) as pool:
+    with ThreadPool(1) as pool, progress(f"Loading {len(due)} releases", total) as advance:
         fetches = []
         for position, release in enumerate(due):
             for ahead in due[len(fetches) : position + 2]:
@@ -158,6 +162,7 @@ def _carry_out(
             else:
                 release.status = LOADED
                 downloads.discard(release)
+            advance(release.size)
 
 
 def _load(

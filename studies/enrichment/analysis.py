@@ -133,7 +133,7 @@ def answer(warehouse: Warehouse, question: Question, pin: Pin) -> Enrichment:
             other = session.day_of(against)
             ends = days[-1], _releases(session, subject, other, against)[-1]
             rows, story = changes.compare(session, subject, (day, other), max_q, every_term)
-            story = f"From {min(ends)} to {max(ends)}, {story}"
+            story = f"From {min(ends)} to {max(ends)}, before folding, {story}"
         else:
             rows, story = _rows(result, every_term), ""
         names = session.rows("enrichment/names", terms=list({row["term"] for row in rows}))

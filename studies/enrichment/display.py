@@ -72,7 +72,8 @@ def _why(row: dict[str, Any]) -> str:
     if row["cause"] == "ontology" and not row["background_count_after"]:
         return "the term was merged, made obsolete or emptied"
     if row["cause"] == "ontology" and row["genes_by_ontology"]:
-        return f"the ontology moved {_few(row['genes_by_ontology'], 4)}"
+        when = "now" if row["from_ontology"] > 0 else "no longer"
+        return f"GO {when} puts {_few(row['genes_by_ontology'], 4)} under it"
     if row["cause"] in ("background", "ontology"):
         papers = row["background_papers"] if row["cause"] == "background" else "the ontology"
         return f"other genes with it went from {others[0]} to {others[1]}: {papers}".strip(": ")
