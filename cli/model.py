@@ -67,15 +67,21 @@ def predict(
     run: RunName,
     warehouse: "Warehouse",
     output: Output,
-    group: Annotated[list[str] | None, text_option("ID", "Only this group; repeatable.")] = None,
-    term: Annotated[
-        list[str] | None, text_option("ID", "Rank the groups for this term; repeatable.")
+    group: Annotated[
+        list[str] | None,
+        text_option("GROUP", "Only this group, by id, name or member; repeatable."),
     ] = None,
+    unlabelled: Annotated[bool, Option("--unlabelled", help="Only groups without labels.")] = False,
+    genome: Annotated[str | None, text_option("NAME", "Only the groups of this genome.")] = None,
+    term: Annotated[
+        list[str] | None, text_option("TERM", "Rank the groups for this id or name; repeatable.")
+    ] = None,
+    aspect: Annotated[str | None, text_option("P|F|C", "Only the terms of this aspect.")] = None,
     min_precision: Annotated[
         float | None, text_option("P", "Keep predictions of this estimated precision.")
     ] = None,
     min_score: Annotated[float | None, text_option("S", "Keep predictions of this score.")] = None,
-    top: Annotated[int | None, text_option("N", "At most this many terms a group.")] = None,
+    top: Annotated[int | None, text_option("N", "Terms a group; with --term, groups.")] = None,
     all_terms: Annotated[
         bool, Option("--all", help="Every term: known labels and ancestors too.")
     ] = False,
@@ -86,48 +92,46 @@ def predict(
         Path | None, text_option("FILE", "Write a GAF for member proteins, not a table.")
     ] = None,
 ) -> None:
-    """List the most specific new terms for each group, best first.
+    """List new terms for groups, by the information that they are expected to add.
 
-    Without a cut-off, a group gets its new terms of precision 0.5, or else its one best.
+    Without a cut-off, a group gets its specific new terms of precision 0.5, or else its one best.
 
-    Example: phylovault predict bacteria --min-precision 0.7
+    Example: phylovault predict bacteria --unlabelled --aspect P
     """
+    from ..studies.runs.prediction import Query, Wanted
+
     if gaf and profiles:
         raise InputError("--gaf writes for the snapshot's groups, not for those of --profiles.")
     if gaf and min_precision is None and min_score is None:
         min_precision = 0.5  # A GAF has no column that could mark a weak guess as weak.
-    trained = studies.Run.read(warehouse, run)
-    found = studies.predict(
-        warehouse,
-        trained,
-        groups=group or (),
-        profiles=profiles,
-        terms=term or (),
-        min_precision=min_precision,
-        min_score=min_score,
-        top=top,
-        all_terms=all_terms,
-    )
-    if gaf:
-        count = studies.write_predicted_gaf(warehouse, trained, found, gaf)
-        log.info("Wrote %s annotations to %s", f"{count:,}", gaf)
-    else:
-        output.write(found)
+    wanted = Wanted(min_precision, min_score, top, all_terms)
+    query = Query(wanted, group or (), unlabelled, genome, profiles, term or (), aspect)
+    if not gaf:
+        with output.writer() as write, query.answer(warehouse, run) as answer:
+            write(*answer)
+        return
+    with query.answer(warehouse, run) as (_, predictions):
+        found = predictions.select("group_id, term, aspect, known").df()
+    count = studies.write_predicted_gaf(warehouse, run, found, gaf, genome=genome)
+    log.info("Wrote %s annotations to %s", f"{count:,}", gaf)
 
 
 def explain(
     run: RunName,
-    group: Annotated[str, Argument(help="The group's id.")],
+    group: Annotated[str, Argument(help="The group's id or name, or a member.")],
     term: Annotated[str, Argument(help="The term's id or name.")],
     warehouse: "Warehouse",
     output: Output,
     count: Annotated[int, Option(metavar="N", min=1, help="Rows of each kind of evidence.")] = 5,
+    plot: Annotated[
+        Path | None, text_option("FILE", "Also draw the similar groups' profiles on a tree.")
+    ] = None,
 ) -> None:
-    """Show the similar groups, clades and genomes behind one prediction.
+    """Show the known terms, similar groups, clades and genomes behind one prediction.
 
     Example: phylovault explain bacteria 1234 GO:0006412
     """
-    output.write(studies.explain(warehouse, run, group, term, count=count))
+    output.write(studies.explain(warehouse, run, group, term, count=count, plot=plot))
 
 
 def evaluate(

@@ -47,7 +47,7 @@ class Output:
         from ..warehouse.exports.tables import as_relation
         from ..warehouse.storage.connection import Resources
 
-        with self._writer() as write, Resources(threads=1).connect() as db:
+        with self.writer() as write, Resources(threads=1).connect() as db:
             write(db, as_relation(db, rows))
 
     write_arrow = write_row = write
@@ -62,17 +62,17 @@ class Output:
         """Run a user's query straight into the output, with no DataFrame between."""
         from ..warehouse.storage.session import user_errors
 
-        with self._writer() as write, warehouse.read(pin) as session, user_errors():
+        with self.writer() as write, warehouse.read(pin) as session, user_errors():
             write(session.db, session.db.sql(session.checked(query), params=params or None))
 
     def write_answer(
         self, warehouse: "Warehouse", ask: "Callable[[Session], Relation]", pin: "Pin | None" = None
     ) -> None:
-        with self._writer() as write, warehouse.read(pin) as session:
+        with self.writer() as write, warehouse.read(pin) as session:
             write(session.db, ask(session))
 
     @contextmanager
-    def _writer(self) -> "Iterator[Callable[[Connection, Relation], None]]":
+    def writer(self) -> "Iterator[Callable[[Connection, Relation], None]]":
         """Printing waits for the end of the block, so that a pager keeps no warehouse locked."""
         from ..warehouse.exports.tables import write_table
 

@@ -1,11 +1,13 @@
 """The evidence behind one prediction."""
 
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from .base import TermScorer
 from .inputs import as_booleans, as_matrix, pack, row_blocks
+
+if TYPE_CHECKING:
+    from .base import TermScorer
 
 Array = np.ndarray
 
@@ -33,11 +35,16 @@ def similar_profiles(X: Any, profile: Any, count: int = 10, *, among: Any = None
     rows = np.arange(len(packed))
     if among is not None:
         rows = rows[_check_mask(among, len(packed), "among")]
-    shared = np.bitwise_count(packed[rows] & query).sum(axis=1)
-    either = np.bitwise_count(packed[rows] | query).sum(axis=1)
-    similarity = shared / np.maximum(either, 1)
+    similarity = jaccard(packed[rows], query)
     best = np.argsort(-similarity, kind="stable")[:count]
     return Neighbours(rows[best], similarity[best])
+
+
+def jaccard(packed: Array, profile: Array) -> Array:
+    """The similarity of packed profiles to one more."""
+    shared = np.bitwise_count(packed & profile).sum(axis=1, dtype=np.uint32)
+    either = np.bitwise_count(packed | profile).sum(axis=1, dtype=np.uint32)
+    return shared / np.maximum(either, 1)
 
 
 def term_associations(X: Any, y: Any) -> Associations:
@@ -49,6 +56,11 @@ def term_associations(X: Any, y: Any) -> Associations:
         block = as_booleans(profiles[rows], "X")
         with_term += block[has_term[rows]].sum(axis=0)
         overall += block.sum(axis=0)
+    return associations_of(with_term, overall, has_term)
+
+
+def associations_of(with_term: Array, overall: Array, has_term: Array) -> Associations:
+    """The same from counts: the groups that each genome holds, with the term and in all."""
     n_rows, n_with = len(has_term), float(has_term.sum())
     spread = np.sqrt(n_with * (n_rows - n_with) * overall * (n_rows - overall))
     return Associations(
@@ -58,7 +70,7 @@ def term_associations(X: Any, y: Any) -> Associations:
     )
 
 
-def genome_effects(model: TermScorer, profile: Any, term: int, clades: Any = None) -> Array:
+def genome_effects(model: "TermScorer", profile: Any, term: int, clades: Any = None) -> Array:
     """How much of one profile's score for a term rests on each genome, or on each clade.
 
     `clades` is a clades × genomes 0/1 matrix; by default each genome stands alone. An effect is

@@ -12,29 +12,34 @@ where $name in (run, snapshot, 'latest')
 order by run = $name desc, created_at desc
 limit 1
 
--- name: followed_labels
--- One row per group of the release $origin and term of $terms that the group has at the pinned date.
--- In another release, a group is the one with which it shares most proteins.
-with followed as (
-    select group_no as from_group_no, group_no as to_group_no
-    from _groups_at(_pinned_day())
-    where _groups_release(_pinned_day()) = $origin
-    union all
-    select from_group_no, arg_max(to_group_no, (shared, -to_group_no))
-    from _group_links($origin, _groups_release(_pinned_day()))
-    where _groups_release(_pinned_day()) <> $origin and to_group_no is not null
-    group by from_group_no
-),
-asked as (
-    select position - 1 as position, successor_no as term_no
-    from (select _term_no(term) as term_no, position from unnest($terms) with ordinality t(term, position))
-    join _successors_at(_pinned_day()) using (term_no)
-)
-select distinct origin.group_id, asked.position
-from _labels_at(_pinned_day()) labels
-join asked using (term_no)
-join followed on followed.to_group_no = labels.group_no
-join store.groups origin on origin.group_no = followed.from_group_no and origin.release = $origin
+-- name: group_names
+-- One row per group at these positions of a snapshot, in order.
+select position, group_id, name
+from store.snapshot_groups
+where snapshot = $snapshot and position in (select unnest($rows::integer[]))
+order by position
+
+-- name: labelled
+-- One row per labelled group of a snapshot, and whether it has the term at this position.
+select position, list_contains(labels, $term) as has_term
+from store.snapshot_groups
+where snapshot = $snapshot and len(labels) > 0
+order by position
+
+-- name: labels_digest
+-- One row, which is the same for snapshots that have the same groups, terms and labels.
+select
+    (select sum(hash(position, group_id, labels)) from store.snapshot_groups where snapshot = $snapshot),
+    (select sum(hash(position, term)) from store.snapshot_terms where snapshot = $snapshot)
+
+-- name: model_bytes
+-- One row: about the memory that a run's model takes with its snapshot; null if none is stored.
+select 4e8 + 3 * (select sum(octet_length(data)) from store.run_arrays where run = $run and name like 'model/%')
+    + (select (n_groups + n_unlabelled) * (s.n_genomes / 2 + 1000) from store.snapshots s semi join store.runs r on r.snapshot = s.snapshot and run = $run)
+
+-- name: n_groups
+-- One row: a snapshot's groups, with and without labels.
+select n_groups + n_unlabelled from store.snapshots where snapshot = $snapshot
 
 -- name: lineages
 -- One row per named clade and genome of a snapshot that it holds.
@@ -72,7 +77,7 @@ with members as (
     from _members_at(_pinned_day())
     join _groups_at(_pinned_day()) using (group_no)
     left join _genomes_at(_pinned_day()) using (genome_no)
-    where group_id in (select group_id from predicted)
+    where group_id in (select group_id from predicted) and ($genome::varchar is null or genome = $genome)
 ),
 named as (
     select group_id, member, taxon, protein_key, _protein_name(protein_key) as accession, symbol, name

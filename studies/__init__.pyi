@@ -5,8 +5,8 @@ from .linking.partners import links as links
 from .linking.picture import plot_profiles as plot_profiles
 from .runs.evaluation import evaluate as evaluate
 from .runs.explanation import explain as explain
+from .runs.gaf import write_predicted_gaf as write_predicted_gaf
 from .runs.prediction import predict as predict
-from .runs.prediction import write_predicted_gaf as write_predicted_gaf
 from .runs.run import Run as Run
 from .runs.training import train as train
 from .snapshots import create_snapshot as create_snapshot

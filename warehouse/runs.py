@@ -22,6 +22,7 @@ TABLES = (
     "top_predictions",
     "run_arrays",
     "run_scores",
+    "run_support",
 )
 _PART_BYTES = 2**24
 

@@ -1,69 +1,102 @@
-"""Turning scores into the precision that a reader can expect."""
+"""The precision that a reader can expect of the terms predicted for a group without labels."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from scipy.optimize import isotonic_regression
 
-from ..inputs import row_blocks
-from ..ontology import best_descendants, close_edges, most_specific
-from .metrics import check_scores
+from ..predicting.logistic import Pairs, logit
+from ..predicting.terms import CONFIDENT, Terms
 
 Array = np.ndarray
 
-N_LEVELS = 250
 MIN_TESTABLE = 100
+LEVELS = 256  # of the square root of a score
+FOLDS = 5
 
 
+@dataclass(frozen=True, eq=False)
 class PrecisionCalibrator:
-    """A rising map from score to estimated precision, shared by all terms.
+    """Estimates precision from a score, the term's prevalence, and how well its scores hold up."""
 
-    An estimate is the lower of two shares of correct held-out predictions: among all with about
-    that score, and among those that would be printed if that score were the cut-off. The second
-    matters because only the most specific terms are printed: that drops the safe ancestors and
-    keeps the least certain term of each branch.
-    """
-
-    def __init__(self, precisions: Any) -> None:
-        self.precisions = np.asarray(precisions, np.float32)
+    terms: Terms
+    table: Array  # terms × levels of the score
 
     @classmethod
     def fit(cls, Y: Any, scores: Any, edges: Any) -> Self:
-        """Learn from scores that were made without their rows' labels, such as `oob_scores_`."""
-        labels, scores = check_scores(Y, scores)
-        pairs = close_edges(edges, labels.shape[1])
-        # By level and truth: all pairs, and the change in printed pairs as the cut-off passes.
-        at_level, covered = np.zeros((2, N_LEVELS, 2))
-        for rows in row_blocks(*labels.shape):
-            levels, scored = _levels(scores[rows]), ~np.isnan(scores[rows])
-            below = np.minimum(best_descendants(levels, pairs), levels)
-            at_level += _tabulate(levels[scored], labels[rows][scored])
-            covered += _tabulate(below[scored], labels[rows][scored])
-        printed = (at_level - covered)[::-1].cumsum(axis=0)[::-1]
+        """Learn from scores that were made without their rows' labels, such as `oob_scores_`.
 
-        nearby = _cautious_share(_pool_until_rising(at_level))
-        as_printed = np.where(printed.any(axis=1), _cautious_share(printed), 1)
-        as_printed[0] = 1  # a cut-off of 0 prints every leaf of the ontology
-        # A cut-off that prints too few to judge is at least as good as the lower ones.
-        enough = printed.sum(axis=1) >= MIN_TESTABLE
-        enough[0] = False
-        lower = np.maximum.accumulate(np.where(enough, as_printed, 0))
-        as_printed = np.where(enough, as_printed, np.maximum(as_printed, lower))
-        as_printed = np.minimum.accumulate(as_printed[::-1])[::-1]
-        return cls(np.minimum(np.maximum.accumulate(nearby), as_printed))
+        Args:
+            Y: Labels, groups × terms.
+            scores: Their held-out scores. NaN is left out.
+            edges: (child, ancestor) pairs of term columns, or a run's `Terms`.
+        """
+        from .metrics import check_scores
+
+        labels, scores = map(np.asfortranarray, check_scores(Y, scores))
+        terms = edges if isinstance(edges, Terms) else Terms.of(labels, edges)
+        scored = ~np.isnan(scores)
+        excess = np.where(scored, scores - terms.prevalence, 0)
+        products = excess * (labels - terms.prevalence), excess * excess
+        sums = np.array([[each[fold::FOLDS].sum(0) for fold in range(FOLDS)] for each in products])
+        # A group's own labels must not count for its scores, which matters for rare terms.
+        others = _reliability(*(sums.sum(1, keepdims=True) - sums))
+        others = others.T[:, np.arange(len(labels)) % FOLDS].T
+
+        def printed(precisions: Array) -> Array:
+            new = scored & terms.listable
+            by_default = terms.informative(precisions, terms.information, new)
+            return by_default | terms.most_specific(new & (precisions >= CONFIDENT))
+
+        weights = _pairs(terms, scores, others).fit(labels, scored, printed)
+        grid = np.linspace(0, 1, LEVELS, dtype=np.float32)[:, None] ** 2
+        table = _pairs(terms, grid, _reliability(*sums.sum(1))).probabilities(weights)
+        return cls(terms, _rising(table.T, _levels(terms.prevalence)[:, None]))
 
     def __call__(self, scores: Any) -> Array:
-        """The estimated precision of each score, as float32; NaN stays NaN."""
-        scores = np.asarray(scores)
-        return np.where(np.isnan(scores), np.float32("nan"), self.precisions[_levels(scores)])
+        """The estimated precision of each score, groups × terms. NaN stays NaN."""
+        scores = np.asfortranarray(scores, np.float32)
+        places = _levels(scores) + np.arange(len(self.terms), dtype=np.int32) * LEVELS
+        return np.where(np.isnan(scores), scores, self.terms.capped(self.table.take(places.T).T))
 
     def to_arrays(self) -> dict[str, Array]:
-        return {"precisions": self.precisions}
+        terms = {field.name: getattr(self.terms, field.name) for field in fields(Terms)}
+        return terms | {"table": self.table}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
-        return cls(arrays["precisions"])
+        terms = Terms(*(arrays[field.name] for field in fields(Terms)))
+        return cls(terms, arrays["table"])
+
+
+def _levels(scores: Array) -> Array:
+    return (np.sqrt(np.fmin(np.fmax(scores, 0), 1)) * (LEVELS - 1) + 0.5).astype(np.uint8)
+
+
+def _rising(table: Array, typical: Array) -> Array:
+    """Far from a term's `typical` level there are few scores, and the fit may turn the wrong way."""
+    middle, levels = np.take_along_axis(table, typical, axis=1), np.arange(LEVELS)
+    above = np.maximum.accumulate(np.where(levels > typical, table, middle), axis=1)
+    below = np.minimum.accumulate(np.where(levels < typical, table, middle)[:, ::-1], axis=1)
+    return np.ascontiguousarray(np.where(levels > typical, above, below[:, ::-1]))
+
+
+def _reliability(covariance: Array, variance: Array) -> Array:
+    """The slope of a term's labels on its scores, drawn towards 1."""
+    return ((covariance + 3) / (variance + 3)).astype(np.float32)
+
+
+def _pairs(terms: Terms, scores: Array, reliability: Array) -> Pairs:
+    return Pairs([logit(scores, 0.001), logit(terms.prevalence, 0.0001), reliability], _features)
+
+
+def _features(score: Array, prevalence: Array, reliability: Array) -> Iterator[Array]:
+    yield from (score, prevalence, score * prevalence, reliability)
+    yield reliability * (score - prevalence)
+    yield prevalence * np.maximum(score, -1.5)
+    for knot in (-3, -1.5, 0, 1.5):
+        yield np.maximum(score, knot)
 
 
 class RealisedPrecision(NamedTuple):
@@ -77,6 +110,9 @@ def realised_precision(
     Y: Any, precisions: Any, edges: Any, thresholds: Sequence[float] = (0.5, 0.7, 0.9)
 ) -> list[RealisedPrecision]:
     """How many of the most specific terms that meet each estimated precision are correct."""
+    from ..ontology import most_specific
+    from .metrics import check_scores
+
     labels, precisions = check_scores(Y, precisions)
     results = []
     for threshold in thresholds:
@@ -86,26 +122,3 @@ def realised_precision(
             RealisedPrecision(threshold, len(correct), share, len(correct) >= MIN_TESTABLE)
         )
     return results
-
-
-def _levels(scores: Array) -> Array:
-    return np.fmin(np.fmax(scores * N_LEVELS, 0), N_LEVELS - 1).astype(np.uint8)
-
-
-def _tabulate(levels: Array, labels: Array) -> Array:
-    return np.bincount(levels * np.int16(2) + labels, minlength=2 * N_LEVELS).reshape(-1, 2)
-
-
-def _pool_until_rising(counts: Array) -> Array:
-    """Give each level the counts of its block of the isotonic regression."""
-    pooled, used = np.zeros_like(counts), np.flatnonzero(counts.any(axis=1))
-    if len(used):
-        totals = counts[used].sum(axis=1)
-        blocks = isotonic_regression(counts[used, 1] / totals, weights=totals).blocks
-        pooled[used] = np.add.reduceat(counts[used], blocks[:-1]).repeat(np.diff(blocks), axis=0)
-    return pooled
-
-
-def _cautious_share(counts: Array) -> Array:
-    """A pseudocount of one error keeps a few correct predictions from giving precision 1."""
-    return counts[:, 1] / (counts.sum(axis=1) + 1)

@@ -17,6 +17,7 @@ select
     mean_prevalence,  -- The mean AUPRC that guessing would get
     mean_auprc_interpolated,  -- By CLUS's interpolated area
     pooled_auprc_interpolated,  -- By CLUS's interpolated area
+    teacher,  -- The earlier state from which the precision of new terms was learnt
     seconds,  -- Time taken to fit and score
     content_hash,  -- The snapshot's
     software,  -- The versions that made it, as JSON

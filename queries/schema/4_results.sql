@@ -11,7 +11,8 @@ create table if not exists store.snapshots (
 create table if not exists store.snapshot_groups (
     snapshot varchar, position integer, group_id varchar, family varchar,
     profile blob,  -- one bit per genome, the first in the highest bit
-    labels integer[]  -- positions in snapshot_terms
+    labels integer[],  -- positions in snapshot_terms
+    name varchar
 );
 
 create table if not exists store.snapshot_genomes (
@@ -31,7 +32,8 @@ create table if not exists store.runs (
     folds integer, n_groups integer, n_genomes integer, n_terms integer, n_unscored integer,
     mean_auprc double, pooled_auprc double, mean_prevalence double,
     mean_auprc_interpolated double, pooled_auprc_interpolated double,
-    seconds double, software json, created_at timestamp, paper_auprc double, estimator varchar
+    seconds double, software json, created_at timestamp, paper_auprc double, estimator varchar,
+    teacher varchar
 );
 
 create table if not exists store.term_scores (
@@ -54,7 +56,12 @@ create table if not exists store.run_calibration (
 );
 
 create table if not exists store.top_predictions (
-    run varchar, group_id varchar, term varchar, score float, precision float
+    run varchar, group_id varchar, term varchar, score float, precision float, bits float
+);
+
+-- Terms that a labelled group lacks, and the shares of its voters that have them on any evidence.
+create table if not exists store.run_support (
+    run varchar, position integer, terms integer[], shares float[]
 );
 
 -- A fitted model and its held-out scores, each array in NumPy's .npy format, cut into parts.

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
+from ...models.predicting.terms import Relatives, Terms
 from ...warehouse.exports.tables import replacing
-from .run import Rows, Run, Scores
+from .run import Run, Scores
+from .trial import Trial
 
 _ROOTS = {
     "P": ("GO:0008150", "biological_process"),
@@ -17,46 +18,42 @@ _ROOTS = {
 _LOWEST_THRESHOLD = 0.01
 
 
-def write_cafa(
-    folder: Path,
-    run: Run,
-    rows: Rows,
-    truth: np.ndarray,
-    scores: Scores,
-    bits: np.ndarray,
-    *,
-    flat: bool,
-) -> None:
-    """Write `ontology.obo`, `predictions/`, `truth.tsv` and `ia.tsv`.
-
-    A `flat` ontology puts each term under its root, so that an evaluator's own propagation cannot
-    bring back the known ancestors that were left out.
-    """
+def write_cafa(folder: Path, run: Run, terms: Terms, trial: Trial, scores: Scores) -> None:
+    """Write `ontology.obo`, `predictions/`, `truth.tsv` and `ia.tsv`."""
     (folder / "predictions").mkdir(parents=True, exist_ok=True)
-    # The evaluator splits lines at any white space.
-    ids = run.snapshot.groups["group_id"].str.replace(r"\s", "_", regex=True).to_numpy()[rows]
-    terms = run.snapshot.terms["term"].to_numpy()
-    true, (row, column) = np.nonzero(truth), np.nonzero(scores >= _LOWEST_THRESHOLD)
-    tables = {
-        "truth.tsv": [ids[true[0]], terms[true[1]]],
-        "predictions/phylovault.tsv": [ids[row], terms[column], scores[row, column].astype(float)],
-        "ia.tsv": [terms, bits],
+    with run.warehouse.read() as session:
+        snapshot = run.info["snapshot"]
+        groups = session.rows("runs/group_names", snapshot=snapshot, rows=trial.rows.tolist())
+        names = session.rows("predictions/terms", snapshot=snapshot)
+    ids = [term for term, _ in names]
+
+    def lines(values: np.ndarray, ending: str) -> Iterator[str]:
+        for (_, group, _), row in zip(groups, values, strict=True):
+            group = "_".join(group.split())  # The evaluator splits lines at any white space.
+            for at in np.flatnonzero(row >= _LOWEST_THRESHOLD):
+                yield f"{group}\t{ids[at]}{ending.format(float(row[at]))}\n"
+
+    # With later labels, an evaluator's own propagation must not bring back the known ancestors.
+    ancestors = terms.ancestors if trial.left_out is None else {}
+    files = {
+        "truth.tsv": lines(trial.truth, ""),
+        "predictions/phylovault.tsv": lines(scores, "\t{}"),
+        "ia.tsv": map("{}\t{}\n".format, ids, terms.accretion.tolist()),
+        "ontology.obo": _stanzas(names, terms.aspects, ancestors, run.info["simulated"]),
     }
-    for name, columns in tables.items():
-        with replacing(folder / name) as draft:
-            table = pd.DataFrame(dict(enumerate(columns)))
-            table.to_csv(draft, sep="\t", header=False, index=False)
-    with replacing(folder / "ontology.obo") as draft:
-        draft.write_text("\n".join(_stanzas(run, flat)), encoding="utf-8")
+    for name, text in files.items():
+        with replacing(folder / name) as draft, draft.open("w", encoding="utf-8") as file:
+            file.writelines(text)
 
 
-def _stanzas(run: Run, flat: bool) -> Iterator[str]:
-    terms, edges = run.snapshot.terms, run.snapshot.edges
-    yield "format-version: 1.2\n" + "remark: simulated data\n" * run.snapshot.simulated
+def _stanzas(
+    names: list[tuple[str, str]], aspects: np.ndarray, ancestors: Relatives, simulated: bool
+) -> Iterator[str]:
+    yield "format-version: 1.2\n" + "remark: simulated data\n" * simulated
     for root, namespace in _ROOTS.values():
-        yield f"[Term]\nid: {root}\nname: {namespace}\nnamespace: {namespace}\n"
-    for at, (term, name, aspect) in enumerate(terms[["term", "name", "aspect"]].to_numpy()):
-        root, namespace = _ROOTS.get(aspect, _ROOTS["P"])
-        above = [] if flat else terms["term"].take(edges[edges[:, 0] == at, 1])
-        links = "".join(f"is_a: {parent} ! ancestor\n" for parent in [root, *above])
-        yield f"[Term]\nid: {term}\nname: {name}\nnamespace: {namespace}\n{links}"
+        yield f"\n[Term]\nid: {root}\nname: {namespace}\nnamespace: {namespace}\n"
+    for at, (term, name) in enumerate(names):
+        root, namespace = _ROOTS.get(aspects[at], _ROOTS["P"])
+        yield f"\n[Term]\nid: {term}\nname: {name}\nnamespace: {namespace}\n"
+        for parent in [root, *(names[above][0] for above in ancestors.get(at, ()))]:
+            yield f"is_a: {parent} ! ancestor\n"

@@ -1,6 +1,5 @@
 """A trained run. Its snapshot, scores and model are each read when they are first needed."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,13 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ... import models
-from ...common.errors import InputError, WarehouseError, suggest
-from ...warehouse import Session, Warehouse
+from ...common.errors import InputError, WarehouseError
+from ...warehouse import Warehouse
 from ...warehouse.run_scores import ScoreFile, read_scores
 from ...warehouse.runs import find_run, read_arrays
 
 if TYPE_CHECKING:
-    from ...models import PrecisionCalibrator, TermScorer
+    from scipy.sparse import csr_array
+
+    from ...models import TermScorer
     from ...warehouse.snapshots import Snapshot
 
 Scores = NDArray[np.float32]
@@ -36,6 +37,7 @@ class Trained:
 
     snapshot: "Snapshot"
     scores: ScoreFile
+    support: "csr_array"  # See `History`.
     arrays: dict[str, np.ndarray] = field(default_factory=dict)
 
 
@@ -112,10 +114,6 @@ class Run:
         X = models.Packed(data.profiles[data.training_rows], len(data.genomes))
         return models.restore_model(self.info["model"], own, X, data.Y, threads=self.threads)
 
-    @cached_property
-    def calibrator(self) -> "PrecisionCalibrator":
-        return models.PrecisionCalibrator(self.arrays("precisions")[""])
-
     def scores(self, rows: Rows) -> Scores:
         """A labelled group's scores are made without its labels; others' by the whole model."""
         return self._read(rows, held_out=False)
@@ -165,46 +163,6 @@ class Run:
         if not (out_of_bag := self.arrays("oob_")):
             raise WarehouseError(f"run {self.name} was dropped. Train again.")
         return out_of_bag["scores"], (self.arrays("fold_") or out_of_bag)["scores"]
-
-    def rows_of(self, group_ids: list[str]) -> Rows:
-        return _positions("group", self.snapshot.groups["group_id"].tolist(), group_ids)
-
-    def columns_of(self, terms: list[str]) -> Rows:
-        """Terms by id or by name."""
-        table = self.snapshot.terms
-        ids = dict(zip(table["name"].str.lower(), table["term"], strict=True))
-        wanted = [ids.get(term.strip().lower(), term.strip().upper()) for term in terms]
-        for term in set(wanted) - set(ids.values()):
-            if re.fullmatch(r"GO:\d{7}", term):
-                raise InputError(
-                    f"the run was not trained on {term}: its snapshot keeps terms that are on at "
-                    f"least {self.snapshot.spec.min_groups} groups. See `snapshot_terms`."
-                )
-        return _positions("term", table["term"].tolist(), wanted)
-
-    def require_release(self, session: Session, source: str) -> str:
-        """The date of one of the snapshot's source releases, which must still be as it was."""
-        release = self.snapshot.releases[source]
-        stored = session.db.execute(
-            "select sha256 from release_files where source = ? and date = ?::date",
-            [source, release["date"]],
-        ).fetchall()
-        if not set(release["files"].values()) <= {checksum for (checksum,) in stored}:
-            raise WarehouseError(
-                f"this needs the {source} release of {release['date']} as snapshot "
-                f"{self.info['snapshot']} saw it, but it was dropped or replaced. Load it again."
-            )
-        return release["date"]
-
-
-def _positions(kind: str, known: list[str], wanted: list[str]) -> Rows:
-    position = {name: at for at, name in enumerate(known)}
-    for name in map(str, wanted):
-        if name not in position:
-            raise InputError(
-                f"the run's snapshot has no {kind} {name!r}. {suggest(name, known[:20_000])}"
-            )
-    return np.unique([position[str(name)] for name in wanted])
 
 
 def _replaced(info: dict[str, Any]) -> WarehouseError:

@@ -28,9 +28,10 @@ from ...warehouse.snapshots.storage import require_snapshot
 from ...warehouse.storage.session import choice
 from ..cluster import on_cluster
 from ..snapshots import weights_of
+from .history import read_history
 from .measuring import measure
 from .run import MODEL, Run, Trained
-from .summary import history_key, summarise
+from .summary import summarise
 
 if TYPE_CHECKING:
     from sklearn.base import BaseEstimator
@@ -78,10 +79,13 @@ def train(
         *size, n_unlabelled = session.rows("training/size", snapshot=snapshot)[0]
         cells = _cells_per_block(unfitted, Size(*size), n_unlabelled, warehouse.memory)
         data = read_snapshot(session, snapshot)
+    history = read_history(warehouse, snapshot, data, ranking=model == "best")
 
     started = time.perf_counter()
     folds = folds or (None if unfitted.has_out_of_bag else DEFAULT_FOLDS)
-    trained = Trained(data, ScoreFile(warehouse.path, len(data.groups), len(data.terms)))
+    trained = Trained(
+        data, ScoreFile(warehouse.path, len(data.groups), len(data.terms)), history.support
+    )
     try:
         fitted = make(term_weights=weights_of(data), edges=data.edges)
         _fit(fitted, trained, folds, seed, cells, scheduler)
@@ -93,7 +97,7 @@ def train(
     if not isinstance(model, str):
         own_trees = unfitted.get_params().get("n_estimators")
         settings |= {"trees": own_trees, "estimator": " ".join(repr(model).split())}
-    identity = [data.content_hash, settings, folds, history_key(warehouse, data)]
+    identity = [data.content_hash, settings, folds, history.key]
     if not isinstance(model, str):  # Its text may be cut short, or hide a function.
         identity[1] = [seed, trained.scores.checksum()]
     suffix = hashlib.sha256(json.dumps(identity[: 3 + bool(identity[3])]).encode()).hexdigest()[:6]
@@ -101,15 +105,15 @@ def train(
     info = {"run": f"{snapshot}-{unfitted.kind.lower()}-{suffix}", "snapshot": snapshot}
     info |= settings | {"folds": folds} | {key: data.summary()[key] for key in described}
     software = {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES}
-    info |= {"software": json.dumps(software), "created_at": now()}
+    info |= {"software": json.dumps(software), "created_at": now(), "teacher": history.teacher}
 
     run = Run(warehouse, info, trained)
     tables = measure(run, cells, unfitted.has_out_of_bag)
     info["seconds"] = time.perf_counter() - started
-    summaries, arrays = summarise(warehouse, run)
+    summaries, arrays = summarise(run, history)
     trained.arrays.update(arrays)
     tables |= summaries | {"runs": pd.DataFrame([info]).drop(columns=["run", "simulated"])}
-    stored = {name: pa.Table.from_pandas(t, preserve_index=False) for name, t in tables.items()}
+    stored = {name: pa.table(table) for name, table in tables.items()}
     with progress("Storing the run", None):
         store_run(warehouse, run.name, stored, trained.arrays, trained.scores)
     return run

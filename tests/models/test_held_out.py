@@ -48,27 +48,26 @@ def test_printed_terms_are_as_precise_as_promised():
         assert result.precision >= result.threshold - 0.05
 
 
-def test_safe_ancestors_do_not_vouch_for_the_terms_that_are_printed():
+def test_safe_ancestors_do_not_raise_the_precision_of_the_term_below_them():
     truth = np.ones((400, 4), bool)
     truth[::2, 3] = False
     scores, chain = np.full(truth.shape, 0.8), [(3, 2), (2, 1), (1, 0)]
-    assert PrecisionCalibrator.fit(truth, scores, None)(0.8) == pytest.approx(0.875, abs=0.01)
-    assert PrecisionCalibrator.fit(truth, scores, chain)(0.8) == pytest.approx(0.5, abs=0.01)
+    estimates = PrecisionCalibrator.fit(truth, scores, chain)(scores[:1])
+    np.testing.assert_allclose(estimates, [[1, 1, 1, 0.5]], atol=0.02)
 
 
-def test_estimates_rise_with_the_score_and_survive_storage():
+def test_estimates_follow_the_score_and_survive_storage():
     calibrator = PrecisionCalibrator.fit(Y, FOREST.fit(X, Y).oob_scores_, EDGES)
-    scores = np.linspace(0, 1, 99)
+    scores = np.repeat([[0], [0.4], [0.6], [1], [np.nan]], Y.shape[1], axis=1)
     estimates = PrecisionCalibrator.from_arrays(calibrator.to_arrays())(scores)
-    np.testing.assert_array_equal(estimates, np.sort(calibrator(scores)))
-    assert estimates[0] < 0.1 < 0.9 < estimates[-1] < 1
-    assert np.isnan(calibrator(np.nan))
+    np.testing.assert_array_equal(estimates, calibrator(scores))
+    assert (np.diff(estimates[:4], axis=0) >= 0).all() and (estimates[0] < estimates[3]).all()
+    assert np.isnan(estimates[4]).all()
 
 
 def test_without_evidence_nothing_is_promised():
     calibrator = PrecisionCalibrator.fit(Y, np.full(Y.shape, np.nan), EDGES)
-    assert calibrator(1.0) == 0
-    assert not realised_precision(Y, calibrator(Y * 1.0), EDGES)[0].testable
+    assert not realised_precision(Y, calibrator(Y * 1.0), EDGES)[0].n_predictions
 
 
 def test_the_baseline_scores_each_terms_prevalence():

@@ -3,26 +3,19 @@
 import json
 from typing import Any
 
+from ...queries.labelling import EVIDENCE_SETS, VOTE_RULES
 from ..runs import find_run
 from ..storage.file import WarehouseFile
+from ..storage.sources import ANNOTATIONS, GROUP_TERMS
 
-_EVIDENCE = {
-    "paper": (
-        "annotations with experimental evidence (EXP, IDA, IPI, IMP, IGI, IEP) or inferred "
-        "electronically from keywords, subcellular location, EC numbers or InterPro"
-    ),
-    "experimental": "annotations with experimental evidence (EXP, IDA, IPI, IMP, IGI, IEP)",
-    "curated": "annotations with any evidence code but IEA and ND",
-    "all": "annotations with any evidence code",
-}
 _PROFILES = {
     "members": "a member",
     "orthologs": "a member or a member's ortholog",
     "homologs": "a member, or a member's ortholog or paralog",
 }
 _SOURCES = {
-    "goa": "GO annotations",
-    "group-terms": "terms given for groups",
+    ANNOTATIONS: "GO annotations",
+    GROUP_TERMS: "terms given for groups",
     "go": "the Gene Ontology",
     "groups": "orthologous groups",
     "taxonomy": "the NCBI taxonomy",
@@ -46,7 +39,9 @@ def methods(warehouse: WarehouseFile, run: str) -> str:
     sentences = [
         "All data were simulated." if found["simulated"] else "",
         _sources(releases, origin),
-        f"Annotations were restricted to taxon {scope}." if scope and "goa" in releases else "",
+        f"Annotations were restricted to taxon {scope}."
+        if scope and ANNOTATIONS in releases
+        else "",
         *_labels(spec, releases),
         *_selection(spec),
         f"Each group's profile marks the genomes that hold {_PROFILES[found['profile']]}.",
@@ -61,7 +56,7 @@ def methods(warehouse: WarehouseFile, run: str) -> str:
 def _sources(releases: dict[str, dict[str, Any]], origin: str | None) -> str:
     names = _SOURCES | ({"groups": f"{origin} groups"} if origin not in (None, "table") else {})
     used = [
-        f"{name} of {releases[source]['date']}"
+        f"{name} of {_dates(releases[source])}"
         + (" (the earliest release at hand)" if releases[source]["stands_in"] else "")
         for source, name in names.items()
         if source in releases
@@ -69,21 +64,26 @@ def _sources(releases: dict[str, dict[str, Any]], origin: str | None) -> str:
     return f"We used {_joined(used)}."
 
 
+def _dates(release: dict[str, Any]) -> str:
+    lines = release.get("lines") or {}
+    dated = [f"{day} ({line})" for line, day in lines.items()]
+    return _joined(dated) if len(lines) > 1 else release["date"]
+
+
 def _labels(spec: dict[str, Any], releases: dict[str, Any]) -> list[str]:
     propagated = "propagated over is_a and part_of relations"
     if "labels" in spec:
         return [f"The groups' terms were defined by the query `{spec['labels']}`."]
     sentences = []
-    if "goa" in releases:
-        custom = f"annotations that meet the condition `{spec['evidence']}`"
-        voters = "annotated members" if spec["vote"].lower() == "annotated" else "members"
+    if ANNOTATIONS in releases:
+        named = EVIDENCE_SETS.get(spec["evidence"].lower())
+        kept = named.description if named else f"that meet the condition `{spec['evidence']}`"
         sentences += [
-            f"We kept {_EVIDENCE.get(spec['evidence'].lower(), custom)}, and removed those that a "
-            "NOT annotation contradicts.",
-            f"Terms were {propagated}, and a group received a term if at least half of its "
-            f"{voters} had it.",
+            f"We kept annotations {kept}, and removed those that a NOT annotation contradicts.",
+            f"Terms were {propagated}, and a group received each term that is on "
+            f"{VOTE_RULES[spec['vote'].lower()].description}.",
         ]
-    if "group-terms" in releases:
+    if GROUP_TERMS in releases:
         sentences.append(f"The terms given for groups were {propagated}.")
     return sentences
 
@@ -105,8 +105,17 @@ def _selection(spec: dict[str, Any]) -> list[str]:
 
 def _training(run: dict[str, Any]) -> list[str]:
     other = "phylovault's `{model}` model with {trees:,} trees"
-    model = _MODELS.get(run["model"], other).format(**run)
-    scored = f"In {run['folds']}-fold cross-validation" if run["folds"] else "Out of bag"
+    model = (
+        f"`{run['estimator']}`"
+        if run["estimator"]
+        else _MODELS.get(run["model"], other).format(**run)
+    )
+    if run["folds"]:
+        scored = f"In {run['folds']}-fold cross-validation, with identical profiles in one fold"
+    elif run["paper_auprc"] is None:  # A run of format 1.
+        scored = "Out of bag, where groups with identical profiles inflate it"
+    else:
+        scored = "On groups whose exact profile the model had not seen"
     software = json.loads(run["software"])
     ours = software.pop("phylovault")
     return [
@@ -116,6 +125,11 @@ def _training(run: dict[str, Any]) -> list[str]:
         f"{run['mean_prevalence']:.3f}, and {run['pooled_auprc']:.3f} pooled over all terms.",
         f"The {run['n_unscored']:,} groups that no tree left out were not scored."
         if run["n_unscored"]
+        else "",
+        "The precision of predictions was estimated by logistic regression: for groups without "
+        "labels on held-out groups, and for new terms of labelled groups on the difference "
+        f"between the labels and {run['teacher']}."
+        if run["teacher"]
         else "",
         f"The analysis ran in phylovault {ours}, with "
         f"{_joined([f'{name} {release}' for name, release in software.items()])}.",

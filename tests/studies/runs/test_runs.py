@@ -15,7 +15,7 @@ from phylovault.common.errors import InputError, WarehouseError
 from phylovault.etl.simulation import simulate_archive
 from phylovault.etl.sync import sync
 from phylovault.studies import Run, create_snapshot, evaluate, explain, predict, train
-from phylovault.studies.runs.evaluation import make_trial
+from phylovault.studies.runs.trial import make_trial
 from phylovault.warehouse import Warehouse
 
 
@@ -82,7 +82,7 @@ def test_a_cut_off_lists_the_most_specific_new_terms_that_meet_it(trained, run):
 def test_by_default_every_group_gets_a_new_term_best_first(trained, run):
     found = predict(trained, run)
     assert set(found["group_id"]) == set(run.snapshot.groups["group_id"])
-    assert found["score"].is_monotonic_decreasing
+    assert (found["precision"] * found["bits"]).is_monotonic_decreasing
     assert not found["known"].any()
     assert predict(trained, run, top=1)["group_id"].is_unique
 
@@ -119,14 +119,14 @@ def test_predictions_are_written_for_members_as_a_gaf(cli, warehouse, run, tmp_p
     assert len(rows) == len(members) - len(known) > 0
     assert "taxon:1" not in {taxon for row in rows for taxon in row["Taxon_ID"]}
     assert {row["GO_ID"] for row in rows} == {best["term"]}
-    assert etl.load_goa(warehouse, path, date="2030-01-01").rows_kept == len(rows)
+    assert etl.load_goa(warehouse, path, date="2025-01-01", line="predicted").rows_kept == len(rows)
 
 
 def test_an_explanation_shows_the_nearest_labelled_profile(trained, run):
     best = predict(trained, run).iloc[0]
     found = explain(trained, run, best["group_id"], best["term"]).set_index("evidence")
     data = run.snapshot
-    [row] = run.rows_of([best["group_id"]])
+    [row] = np.flatnonzero(data.groups["group_id"] == best["group_id"])
     own, others = data.unpacked([row]), data.X[data.training_rows != row]
     jaccard = (own & others).sum(axis=1) / (own | others).sum(axis=1)
     assert found.loc["similar group", "value"].max() == pytest.approx(jaccard.max())
@@ -166,11 +166,11 @@ def test_labels_that_training_implied_are_not_new(empty_file, cases, tmp_path):
         toy.load_oma(warehouse, [{"TOYAA": [n]} for n in order], date=f"{year}-01-01")
     create_snapshot(warehouse, "t0", as_of=2024, min_groups=1)
     run = train(warehouse, "t0", trees=30)
-    trial = make_trial(warehouse, run, 2025)
-    positives = trial.rows[trial.truth[:, run.columns_of([toy.go(2)])[0]]]
+    trial = make_trial(run, 2025)
+    positives = trial.rows[trial.truth[:, run.snapshot.terms["term"].tolist().index(toy.go(2))]]
     assert run.snapshot.groups["group_id"].take(positives).tolist() == ["3", "4"]
     with pytest.raises(WarehouseError, match="no annotation release after"):
-        make_trial(warehouse, run, 2024)
+        make_trial(run, 2024)
 
 
 def test_a_snapshot_with_runs_is_dropped_only_on_request(cli, run):
