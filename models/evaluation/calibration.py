@@ -75,7 +75,7 @@ def _levels(scores: Array) -> Array:
 
 
 def _rising(table: Array, typical: Array) -> Array:
-    """Far from a term's `typical` level there are few scores, and the fit may turn the wrong way."""
+    """Far from a term's `typical` level, scores are few and the fit may turn the wrong way."""
     middle, levels = np.take_along_axis(table, typical, axis=1), np.arange(LEVELS)
     above = np.maximum.accumulate(np.where(levels > typical, table, middle), axis=1)
     below = np.minimum.accumulate(np.where(levels < typical, table, middle)[:, ::-1], axis=1)

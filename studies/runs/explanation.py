@@ -54,14 +54,14 @@ def explain(
         findings += [*similar, *_clades(session, run, rows, column, count), *genomes]
         [(group_id, _)] = _names(session, run, rows.tolist()).values()
     if plot:
-        from ... import studies
+        from ..linking.picture import plot_profiles
         from ..style import save_figure
 
         ids = [group_id, *(name for kind, name, *_ in similar if kind.endswith("term"))]
         title = f"{group_id} and the closest groups with {findings[0][4].split(';')[0]}"
         dates = {"as_of": sources.day, "groups_as_of": sources.date_of("groups")}
         kind = sources.spec.get("profile")
-        figure = studies.plot_profiles(warehouse, ids, title=title, profile=kind, **dates)
+        figure = plot_profiles(warehouse, ids, title=title, profile=kind, **dates)
         save_figure(figure, Path(plot))
     return pd.DataFrame(findings, columns=["evidence", "name", "group_name", "value", "detail"])
 
