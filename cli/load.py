@@ -116,6 +116,24 @@ def taxonomy(
     output.write(asdict(etl.load_taxonomy(warehouse, dump, date=date, replace=replace)))
 
 
+def constraints(
+    files: Annotated[list[Path], Argument(help="GO's tables or OBO, and its taxon groupings.")],
+    date: Date,
+    warehouse: "Warehouse",
+    output: Output,
+    replace: Replace = False,
+    skip_bad_rows: SkipBadRows = False,
+) -> None:
+    """Load GO's taxon constraints, so that no term is predicted where it cannot occur.
+
+    Example: phylovault load constraints only_in_taxon.tsv never_in_taxon.tsv --date 2026-06-22
+    """
+    loaded = etl.load_constraints(
+        warehouse, files, date=date, replace=replace, skip_bad_rows=skip_bad_rows
+    )
+    output.write(asdict(loaded))
+
+
 def accessions(
     file: Annotated[Path, Argument(help="UniProt's sec_ac.txt.")],
     date: Date,
@@ -134,4 +152,4 @@ def accessions(
     output.write(asdict(loaded))
 
 
-COMMANDS = (go, goa, annotations, taxonomy, accessions)
+COMMANDS = (go, goa, annotations, taxonomy, constraints, accessions)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from ..queries import sql_text
-from .options import AsOf, Evidence, GoAsOf, GroupsAsOf, Lines, Profile, Vote, given, text_option
+from .options import AsOf, Evidence, GoAsOf, GroupsAsOf, Lines, Profile, Vote, text_option
 from .output import Output
 
 if TYPE_CHECKING:
@@ -63,14 +63,28 @@ def create(
     """
     from ..studies.snapshots import create_snapshot
 
-    options = given(
-        **{"as_of": as_of, "go_as_of": go_as_of, "groups_as_of": groups_as_of},
-        **{"evidence": evidence, "vote": vote, "profile": profile, "min_groups": min_groups},
-        **{"clade": clade, "genomes": genomes, "groups": groups, "terms": terms, "labels": labels},
-        **{"n_genomes": n_genomes, "select": select, "seed": seed, "line": line or None},
-    )
     made = create_snapshot(
-        warehouse, name, file=file, distances=distances, replace=replace, **options
+        warehouse,
+        name,
+        file=file,
+        as_of=as_of,
+        go_as_of=go_as_of,
+        groups_as_of=groups_as_of,
+        evidence=evidence,
+        vote=vote,
+        profile=profile,
+        line=line or None,
+        min_groups=min_groups,
+        clade=clade,
+        genomes=genomes,
+        groups=groups,
+        terms=terms,
+        labels=labels,
+        n_genomes=n_genomes,
+        select=select,
+        distances=distances,
+        seed=seed,
+        replace=replace,
     )
     output.write({"snapshot": name, **made.summary()})
 

@@ -137,7 +137,7 @@ from store.snapshot_genomes where snapshot = $name order by position
 
 -- name: stored_groups
 -- One row per group of a stored snapshot.
-select group_id, family, profile, labels from store.snapshot_groups where snapshot = $name order by position
+select group_id, family, name, profile, labels from store.snapshot_groups where snapshot = $name order by position
 
 -- name: stored_terms
 -- One row per term of a stored snapshot.
@@ -195,3 +195,22 @@ select group_no, term_no
 from _labels_at(_pinned_day())
 semi join chosen_groups using (group_no)
 where group_no between getvariable('low') and getvariable('high')
+
+-- name: annotated_genomes
+-- One row: how many genomes have a member with a selected annotation, and how many have members.
+select
+    (
+        select count(distinct genome_no)
+        from _member_proteins_at(_pinned_day()) semi join _selected_at(_pinned_day()) using (protein_key)
+    ),
+    (
+        select count(distinct genome_no)
+        from _members_at(_pinned_day()) semi join _voting_genomes_at(_pinned_day()) using (genome_no)
+    )
+
+-- name: groups
+-- One row per chosen group.
+select group_no, chosen_groups.group_id, family, name
+from chosen_groups
+left join _group_names_at(_pinned_day()) using (group_no)
+order by group_no

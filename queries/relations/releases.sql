@@ -1,6 +1,6 @@
 -- One row per loaded release, over all time.
 select
-    source,  -- go, goa, groups, group-terms, taxonomy or accessions
+    source,  -- go, goa, groups, group-terms, taxonomy, constraints or accessions
     release as date,  -- The release's date
     rows_read,  -- Data rows in its files: the sum of the next four
     rows_kept,  -- Rows stored

@@ -7,5 +7,5 @@ select
     simulated,
     line
 from _releases_used_at(as_of)
-where not (source = 'accessions' and stands_in)
+where not (source in ('accessions', 'constraints') and stands_in)  -- These need not be of the day.
 order by source, line

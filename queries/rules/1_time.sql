@@ -93,6 +93,7 @@ with chosen(source, line, asked, release) as (
     union all select 'groups', null, _groups_day(as_of), _groups_release(as_of)
     union all select 'group-terms', line, release, release from _group_terms_releases(as_of)
     union all select 'taxonomy', null, as_of::date, _taxonomy_release(as_of)
+    union all select 'constraints', null, as_of::date, _nearest_release('constraints', as_of)
     union all select 'accessions', null, as_of::date, _nearest_release('accessions', as_of)
 )
 select r.*, release > asked as stands_in

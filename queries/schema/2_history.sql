@@ -68,6 +68,11 @@ create table if not exists store.merged_taxa (
     taxon integer, successor integer, valid_from date, valid_to date
 );
 
+-- A term and its descendants occur only in one of these clades, or else never in any of them.
+create table if not exists store.taxon_constraints (
+    term_no integer, is_only boolean, taxa integer[], valid_from date, valid_to date
+);
+
 create table if not exists store.secondary_accessions (
     secondary_key bigint, primary_key bigint, valid_from date, valid_to date
 );

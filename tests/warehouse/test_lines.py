@@ -1,5 +1,6 @@
 """Independent series of annotations and group terms, side by side."""
 
+import gzip
 import random
 import shutil
 from datetime import date
@@ -159,15 +160,25 @@ def test_acting_upstream_opens_no_interval_and_is_exported_as_published(warehous
 def test_real_organisms_keep_their_own_histories(ecoli, real_data, tmp_path):
     both = Warehouse(shutil.copy(ecoli.path, tmp_path / "both.duckdb"))
     for day in ("2017-09-13", "2011-12-24"):
-        assert (
-            etl.load_goa(both, real_data / f"yeast-gaf/yeast-{day}.gaf.gz", date=day).line
-            == "yeast"
-        )
+        assert etl.load_goa(both, real_data / f"yeast-gaf/yeast-{day}.gaf.gz").line == "yeast"
     digest = "select count(*), bit_xor(hash(h)) from annotation_history h"
     assert answer(both, digest, line="ecoli") == answer(ecoli, digest)
     sizes = "select count(distinct protein), count(*) from protein_terms"
-    assert answer(both, sizes, as_of=2011, line="yeast", go_as_of=2017) == {(5_261, 271_881)}
-    assert answer(both, sizes, as_of=2017, line="yeast") == {(5_596, 324_254)}
-    assert answer(both, sizes, as_of=2017) == {(5_596 + 3_398, 324_254 + 108_982)}
-    reopened = "select count(*) from annotation_history where valid_from = '2021-02-01'"
-    assert answer(ecoli, reopened).pop() < 58_876 - 17_396 - 10_000
+    # The independent figures for yeast take SGD's own names for the IEA references as unknown.
+    plain = "evidence_class = 'experimental' or (reference not like 'SGD_REF%' and iea_source in ('interpro', 'ec', 'keyword', 'subcellular'))"
+    first = answer(both, sizes, as_of=2011, line="yeast", go_as_of=2017, evidence=plain)
+    assert first == {(5_261, 271_881)}
+    assert answer(both, sizes, as_of=2017, line="yeast", evidence=plain) == {(5_596, 324_254)}
+    assert answer(both, sizes, as_of=2017, evidence=plain) == {(5_596 + 3_398, 324_254 + 108_982)}
+
+
+def test_a_real_release_in_gaf_2_2_reopens_nothing(ecoli, real_data, tmp_path):
+    converted = Warehouse(shutil.copy(ecoli.path, tmp_path / "converted.duckdb"))
+    with gzip.open(real_data / "ecoli-gaf/ecocyc-2021-02-01.gaf.gz", "rt") as file:
+        rows = [line.rstrip("\n").split("\t") for line in file if not line.startswith("!")]
+    for cells in rows:
+        cells[3] = cells[3] or {"P": "acts_upstream_of_or_within"}.get(cells[8], "")
+    load_goa(converted, map("\t".join, rows), "2021-03-01")
+    assert answer(converted, "select max(valid_from) from annotation_history") == {date(2021, 2, 1)}
+    export_gaf(converted, tmp_path / "out.gaf")
+    assert (tmp_path / "out.gaf").read_text().count("\tacts_upstream_of_or_within") == 17_396

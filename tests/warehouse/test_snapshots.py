@@ -44,7 +44,7 @@ def test_terms_need_enough_groups_and_unlabelled_groups_keep_their_profiles(load
 
 
 def test_training_reads_the_same_labels_as_sql(loaded, monkeypatch):
-    monkeypatch.setattr("phylovault.warehouse.snapshots.building.GROUPS_PER_VOTE", 2)
+    monkeypatch.setattr("phylovault.warehouse.snapshots.labels.GROUPS_PER_VOTE", 2)
     create_snapshot(loaded, "s", min_groups=1)
     assert labels(loaded, "s") == answer(loaded, "select group_id, term from group_terms")
 
@@ -159,3 +159,16 @@ def test_names_that_match_nothing_get_a_notice(loaded, caplog):
     create_snapshot(loaded, "s", min_groups=1, groups="values (1), (77)", **options)
     for option, name in (("genomes", "toybb"), ("terms", "GO:1"), ("groups", "77")):
         assert f"--{option} names unknown ids: {name}\n" in caplog.text
+
+
+def test_one_annotated_genome_is_enough_without_options(warehouse, caplog):
+    load_go(warehouse)
+    load_oma(warehouse, [{"TOYAA": [n], "TOYBB": [None], "TOYCC": [None]} for n in range(60)])
+    load_goa(warehouse, [row(n, 4 if n < 5 else 1) for n in range(60)])
+    with caplog.at_level("INFO", "phylovault"):
+        snapshot = create_snapshot(warehouse, "s")
+    assert (snapshot.spec.vote, len(snapshot.training_rows)) == ("annotated", 55)
+    assert "1 of the 3 genomes" in caplog.text and "1 more terms are on 5 to 49" in caplog.text
+    assert "55 labelled groups of 60, 3 genomes, 1 terms" in repr(snapshot)
+    with pytest.raises(WarehouseError, match="--vote annotated"):
+        create_snapshot(warehouse, "t", vote="members")

@@ -1,7 +1,6 @@
 """Run a snapshot's queries, and gather what they choose into arrays."""
 
 import logging
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -10,41 +9,41 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ...common.errors import QueryError, WarehouseError, listing
-from ...common.progress import progress
-from ...queries import identifier
-from ..storage.session import Session, user_errors
-from ..storage.sources import ANNOTATIONS, LABEL_SOURCES
+from ...common.errors import listing
+from ..storage.session import Session
+from ..storage.sources import LABEL_SOURCES
+from .asking import EmptySnapshotError, ask
+from .labels import all_labels, chosen_terms, with_fitting_vote
 from .snapshot import Snapshot, parents_of
 from .spec import SnapshotSpec
 
 log = logging.getLogger("phylovault")
 
-# The vote runs over so many groups at a time, to keep its hash tables in memory.
-GROUPS_PER_VOTE = 2**17
-_TERM_NUMBERS = 10**7
 
+def build_snapshot(session: Session, spec: SnapshotSpec, *, chooses_vote: bool = False) -> Snapshot:
+    """The snapshot that `spec` describes, before any `select`. The session is pinned to `spec`.
 
-class EmptySnapshotError(WarehouseError):
-    def __init__(self, cause: str, remedy: str) -> None:
-        super().__init__(f"the snapshot is empty: {cause}. {remedy}")
-
-
-def build_snapshot(session: Session, spec: SnapshotSpec) -> Snapshot:
-    """The snapshot that `spec` describes, before any `select`. The session is pinned to `spec`."""
+    With `chooses_vote`, the vote rule changes if the annotations call for it.
+    """
     spec = replace(spec, evidence=session.get("evidence") or spec.evidence)
     in_force = session.releases_in_force()
     _require_sources(in_force, spec)
+    if not spec.labels:
+        session.check_terms()
     _choose_groups(session, spec)
-    chosen = session.db.sql("from chosen_groups order by group_no").df()
+    chosen = session.frame("snapshot/groups")
     n_release = session.db.sql("select count(*) from _groups_at(_pinned_day())").fetchall()[0][0]
     rows = _positions(chosen["group_no"].to_numpy(), n_release)
 
     if spec.genomes:
-        _ask(session, "--genomes", spec.genomes, "genome")
+        ask(session, "--genomes", spec.genomes, "genome")
         session.run("snapshot/narrow_genomes")
         _require_rows(session, "clade_genomes", "--genomes names no genome", "genome from genomes")
-    term_nos, labels = _labels(session, spec, rows, len(chosen))
+    labels = all_labels(session, spec, rows)
+    if chooses_vote and not spec.labels:
+        spec, labels = with_fitting_vote(session, spec, rows, labels)
+    term_nos, n_rare_terms = chosen_terms(session, spec, labels)
+    labels = csr_array(labels[:, term_nos]).sorted_indices()
     terms = session.frame("snapshot/terms", terms=term_nos)
     terms["n_groups"] = np.bincount(labels.indices, minlength=len(terms)).astype(np.int32)
 
@@ -54,7 +53,7 @@ def build_snapshot(session: Session, spec: SnapshotSpec) -> Snapshot:
     if not genomes["annotations"].any():
         genomes["annotations"] = labelled_groups
     return Snapshot(
-        groups=pd.DataFrame(chosen[["group_id", "family"]]),
+        groups=pd.DataFrame(chosen[["group_id", "family", "name"]]),
         genomes=genomes,
         terms=terms,
         profiles=profiles,
@@ -67,6 +66,7 @@ def build_snapshot(session: Session, spec: SnapshotSpec) -> Snapshot:
         },
         profile=(spec.profile or in_force["groups"]["profile"]).lower(),
         simulated=any(release["simulated"] for release in in_force.values()),
+        n_rare_terms=n_rare_terms,
     )
 
 
@@ -96,7 +96,7 @@ def _choose_groups(session: Session, spec: SnapshotSpec) -> None:
         session, "chosen_groups", "no group has a member in the genomes", "* from profiles"
     )
     if spec.groups:
-        _ask(session, "--groups", spec.groups, "group_id")
+        ask(session, "--groups", spec.groups, "group_id")
         session.run("snapshot/narrow_groups")
         _require_rows(session, "chosen_groups", "--groups names no group", "group_id from groups")
 
@@ -106,115 +106,11 @@ def _require_rows(session: Session, table: str, cause: str, example: str) -> Non
         raise EmptySnapshotError(cause, f'See what there is with `sql "select {example}"`.')
 
 
-def _ask(session: Session, option: str, query: str, *columns: str) -> None:
-    """Put a user's query into the table `asked`, taking `columns` by name or else by position."""
-    try:
-        with user_errors("it"):
-            session.db.execute("drop table if exists temp.asked")
-            result = session.db.sql(session.checked(query))
-            names = [name.lower() for name in result.columns]
-            if not set(columns) <= set(names) and len(names) != len(columns):
-                raise QueryError(f"it gives {listing(names)}, not {' and '.join(columns)}.")
-            sources = columns if set(columns) <= set(names) else names
-            cells = (
-                f"{identifier(a)}::varchar as {b}" for a, b in zip(sources, columns, strict=True)
-            )
-            session.db.register("answer", result)
-            session.db.execute(f"create temp table asked as select {', '.join(cells)} from answer")
-    except QueryError as error:
-        raise QueryError(f"{option} needs a query for {' and '.join(columns)}: {error}") from None
-    if len(columns) == 1 and (unknown := session.rows("snapshot/unknown_names", kind=columns[0])):
-        log.warning("%s names unknown ids: %s", option, listing(name for (name,) in unknown))
-
-
 def _positions(numbers: NDArray[Any], size: int) -> NDArray[np.int32]:
     """Each number's position in `numbers`, or -1."""
     positions = np.full(size, -1, np.int32)
     positions[numbers] = np.arange(len(numbers))
     return positions
-
-
-def _label_pairs(session: Session, spec: SnapshotSpec, n_release: int) -> Iterator[dict[str, Any]]:
-    if spec.labels:
-        _ask(session, "--labels", spec.labels, "group_id", "term")
-        no_group, no_term = session.rows("snapshot/unusable_labels")[0]
-        if no_group or no_term:
-            log.warning("of --labels, %d name no group and %d no live term", no_group, no_term)
-        yield session.run("snapshot/asked_labels").fetchnumpy()
-        return
-    with progress("Labelling groups", n_release) as advance:
-        session.run("snapshot/vote_in_ranges")
-        session.run("warehouse/joins_as_written")
-        for low in range(0, n_release, GROUPS_PER_VOTE):
-            session.set(low=low, high=low + GROUPS_PER_VOTE - 1)
-            yield session.run("snapshot/voted_labels").fetchnumpy()
-            advance(GROUPS_PER_VOTE)
-        session.run("snapshot/vote_as_usual")
-
-
-def _labels(
-    session: Session, spec: SnapshotSpec, rows: NDArray[np.int32], n_rows: int
-) -> tuple[list[int], csr_array]:
-    """The GO numbers of the snapshot's terms, and which group has which."""
-    labels = csr_array((n_rows, _TERM_NUMBERS), dtype=bool)
-    for pairs in _label_pairs(session, spec, len(rows)):
-        cells = (rows[pairs["group_no"]], pairs["term_no"])
-        labels += csr_array((np.ones(len(cells[0]), bool), cells), shape=labels.shape)
-    if not labels.nnz:
-        raise _why_no_labels(session, spec)
-    counts = np.bincount(labels.indices)
-    terms = np.flatnonzero(counts)
-    if spec.terms:
-        _ask(session, "--terms", spec.terms, "term")
-        terms = np.intersect1d(terms, session.run("snapshot/asked_terms").fetchnumpy()["term_no"])
-        if not len(terms):
-            raise EmptySnapshotError(
-                "--terms names no term that a group has", "Compare it with `group_terms`."
-            )
-    if (most := counts[terms].max()) < spec.min_groups:
-        raise EmptySnapshotError(
-            f"no term is on {spec.min_groups} groups (--min-groups); the commonest is on {most}",
-            "Lower --min-groups" + (", or try --vote annotated." if _all_vote(spec) else "."),
-        )
-    terms = terms[counts[terms] >= spec.min_groups]
-    return terms.tolist(), csr_array(labels[:, terms]).sorted_indices()
-
-
-def _all_vote(spec: SnapshotSpec) -> bool:
-    return not spec.labels and spec.vote.lower() == "members"
-
-
-def _why_no_labels(session: Session, spec: SnapshotSpec) -> EmptySnapshotError:
-    if spec.labels:
-        return EmptySnapshotError(
-            "--labels gives no chosen group a live term",
-            "Run its query with `sql`. If it reads group_terms, it may need --vote annotated.",
-        )
-    if ANNOTATIONS not in session.releases_in_force():
-        return EmptySnapshotError(
-            "the group terms give no chosen group a live term",
-            "Compare their ids with `groups`, and see `unresolved_terms`.",
-        )
-    has_evidence, has_terms, has_voters = session.rows("snapshot/funnel")[0]
-    if not has_evidence:
-        return EmptySnapshotError(
-            f"no annotation is in the evidence set {spec.evidence}", "Try --evidence all."
-        )
-    if not has_terms:
-        return EmptySnapshotError(
-            "no selected annotation is positive for a live term", "See `unresolved_terms`."
-        )
-    if not has_voters:
-        return EmptySnapshotError(
-            "no member of the chosen groups is an annotated protein",
-            "Compare `member_proteins` with `proteins`; `load groups` takes an --accessions table.",
-        )
-    return EmptySnapshotError(
-        "the vote gave no group a term, as no term is on half of a group's members",
-        "If few members are annotated, try --vote annotated."
-        if _all_vote(spec)
-        else "Try --evidence all.",
-    )
 
 
 def _profiles(

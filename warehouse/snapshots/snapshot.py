@@ -18,11 +18,11 @@ from .spec import SnapshotSpec
 _ROWS_UNPACKED_AT_ONCE = 2**15
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Snapshot:
     """Rows follow `groups`, profile bits follow `genomes`, and label columns follow `terms`."""
 
-    groups: pd.DataFrame  # group_id, family
+    groups: pd.DataFrame  # group_id, family, name
     genomes: pd.DataFrame  # genome, taxon, name, first_released, tree_tip, annotations
     terms: pd.DataFrame  # term, name, aspect, n_groups
     profiles: NDArray[np.uint8]  # packed as by np.packbits
@@ -32,6 +32,15 @@ class Snapshot:
     releases: dict[str, dict[str, Any]]  # by source: date, stands_in, files
     profile: str
     simulated: bool
+    n_rare_terms: int = 0  # that --min-groups left out; known only when it is built
+
+    def __repr__(self) -> str:
+        dates = ", ".join(f"{source} {each['date']}" for source, each in self.releases.items())
+        return (
+            f"<Snapshot{' of simulated data' * self.simulated}: "
+            f"{len(self.training_rows):,} labelled groups of {len(self.groups):,}, "
+            f"{len(self.genomes):,} genomes, {len(self.terms):,} terms; {dates}>"
+        )
 
     @cached_property
     def training_rows(self) -> NDArray[np.intp]:

@@ -99,7 +99,7 @@ def read_snapshot(session: Session, name: str) -> Snapshot:
     except (ValueError, TypeError):
         raise damaged from None
     snapshot = Snapshot(
-        groups=groups.select(["group_id", "family"]).to_pandas(),
+        groups=groups.select(["group_id", "family", "name"]).to_pandas(),
         genomes=genomes,
         terms=terms,
         profiles=profiles.reshape(len(groups), width),

@@ -42,6 +42,7 @@ SOURCES = {
     ),
     GROUP_TERMS: Tables((), ("given_terms",)),
     "taxonomy": Tables(("taxa", "merged_taxa")),
+    "constraints": Tables(("taxon_constraints",)),
     "accessions": Tables(("secondary_accessions",)),
 }
 # The tables that describe every release, each with its column for the release's line.
