@@ -9,6 +9,7 @@ from typer import Argument, Option
 from .. import etl
 from .options import Line, text_option
 from .output import Output
+from .process import do_without_pandas
 
 if TYPE_CHECKING:
     from ..warehouse import Warehouse
@@ -61,6 +62,7 @@ def goa(
 
     Example: phylovault load goa goa_uniprot_all.gaf.gz --taxon 2
     """
+    do_without_pandas()
     loaded = etl.load_goa(
         warehouse,
         files,
@@ -90,6 +92,7 @@ def annotations(
 
     Example: phylovault load annotations *.emapper.annotations --date 2025-06-01
     """
+    do_without_pandas()
     loaded = etl.load_annotations(
         warehouse,
         files,
@@ -113,6 +116,7 @@ def taxonomy(
 
     Example: phylovault load taxonomy taxdmp_2024-01-01.zip --date 2024-01-01
     """
+    do_without_pandas()
     output.write(asdict(etl.load_taxonomy(warehouse, dump, date=date, replace=replace)))
 
 

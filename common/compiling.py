@@ -10,18 +10,20 @@ from typing import Any
 from zlib import crc32
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 Kernel = Callable[..., Any]
 
 
 def kernel(function: Kernel) -> Kernel:
     """Compile a function that Python calls. It releases the interpreter's lock."""
-    return _cached(function)
+    return _cached(function, FunctionCache)
 
 
 def in_place_kernel(function: Kernel) -> Kernel:
     """A kernel that allocates nothing, and so is spared the counting of references to arrays."""
-    return _cached(function, _nrt=False)
+    return _cached(function, _QuickCache, _nrt=False)
 
 
 def step(function: Kernel) -> Kernel:
@@ -30,13 +32,21 @@ def step(function: Kernel) -> Kernel:
     return numba.njit(error_model="numpy", forceinline=True, **options)(function)
 
 
-def _cached(function: Kernel, **options: Any) -> Kernel:
+class _QuickCache(FunctionCache):
+    """numba prepares its whole compiler, and imports SciPy, before it looks in its cache."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        return self._load_overload(sig, target_context) or target_context.refresh()
+
+
+def _cached(function: Kernel, cache: type[FunctionCache], **options: Any) -> Kernel:
     # numba notices a change in a kernel's own file only, so its name stands for the other files.
     function.__qualname__ += f"_{_fingerprint(function.__module__):08x}"
     compiled: Any = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
     compiled = compiled(function)
     with suppress(RuntimeError):  # Neither the install nor the user's cache folder can be written.
-        compiled.enable_caching()
+        compiled._cache = cache(function)
     return compiled
 
 

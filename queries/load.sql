@@ -67,8 +67,8 @@ from named
 where regexp_full_match(isoform, '[A-Z0-9]+-\d+')
 
 -- name: neighbours
--- One row: whether this release is loaded, and the date of the one that follows it in its line.
-select count(*) filter (release = $release) > 0, min(release) filter (release > $release)
+-- One row: whether this release is loaded, the date of the next in its line, and whether the line is empty.
+select count(*) filter (release = $release) > 0, min(release) filter (release > $release), count(*) = 0
 from store.releases
 where source = $source and line is not distinct from $line
 
@@ -189,7 +189,11 @@ select 0 as staged_no, * exclude (support_no, iea_source) from store.supports li
 
 create temp table taxon_uses (taxon integer, annotations bigint);
 
-create temp macro _cell(text) as nullif(trim(text, ' "'), '');
+-- Trimming is slow, and seldom needed.
+create temp macro _cell(text) as case
+    when text like ' %' or text like '% ' or text like '"%' or text like '%"' then nullif(trim(text, ' "'), '')
+    when text <> '' then text
+end;
 
 -- name: stage_supports
 -- One row per support as spelt in the file, in the one spelling that identity uses.
@@ -322,6 +326,10 @@ select source, date, line, message, format(
     if((select count(distinct r.line) > 1 from releases r where r.source = n.source), ' (' || line || ')', ''), message
 )
 from notices n
+
+-- name: start
+-- Open an interval for each staged fact.
+insert into store.{table} select {columns}, {release}, null{line_no} from ({staged})
 
 -- name: state
 -- One row per fact that stands on the release's day.

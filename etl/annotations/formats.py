@@ -9,7 +9,7 @@ from ...common.errors import InputError, listing
 from ..files import numbered_lines
 from ..tables import GENOME_NAMES, Header, Row, Table
 
-GO_ID = re.compile(r"(?<![A-Za-z0-9])[Gg][Oo][:_](\d+)")
+GO_ID = re.compile(r"[Gg][Oo][:_](?<![A-Za-z0-9]...)([0-9]+)")
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ class ToolTable(Table):
         self.format, self.columns = self._recognised()
 
     def _recognised(self) -> tuple[Format, Header]:
-        texts = ["\t".join(row.cells) for row in self.top]
+        texts = ["\t".join(map(str.strip, row.cells)) for row in self.top]
         if any(
             re.match(r"!(gaf|gpad?)-|([^\t]*\t){3,4}GO:\d+\t\S+:\S+\t(ECO:|[A-Z]{2,3}\t)", t)
             for t in texts
@@ -139,4 +139,5 @@ class ToolTable(Table):
         for line, text in numbered_lines(self.path, quiet=True, errors="replace"):
             if text.lstrip('\t "')[:1] not in ("", "#"):
                 cells = text.split("\t")[self._margin :]
-                yield Row(line, [cell.strip(' "\xa0') for cell in cells])
+                is_quoted = '"' in text
+                yield Row(line, [cell.strip(' "') for cell in cells] if is_quoted else cells)

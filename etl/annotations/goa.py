@@ -6,7 +6,6 @@ from pathlib import Path
 from ...common.dates import Day
 from ...common.errors import InputError, listing
 from ...warehouse import Warehouse
-from ...warehouse.ingest.annotations import AnnotationStage
 from ...warehouse.ingest.loading import Load, Loaded, load_release
 from ...warehouse.storage.sources import ANNOTATIONS
 from ..files import (
@@ -57,8 +56,7 @@ def load_goa(
         objects = {}
         for file in sorted(headers.keys() - annotated.keys()):
             objects.update(gpad.read_gpi(file, headers[file]))
-        with AnnotationStage(load) as stage:
-            reader = Reader(load, stage)
+        with Reader(load) as reader:
             for file, header in annotated.items():
                 _note_header(load, file, header)
                 if header.kind == "gaf":

@@ -63,7 +63,7 @@ def _fields(table: ToolTable, row: Row) -> Fields:
         name: " ".join(text.split())
         for name, at in table.columns.columns.items()
         if name != "terms"
-        and (text := row.cell(at))
+        and (text := row.cell(at).strip())
         and (name == "protein" or not is_missing(text))
     }
     fields["protein"] = fields.get("protein", "").lstrip('>" ').partition(" ")[0]

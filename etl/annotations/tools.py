@@ -9,7 +9,6 @@ from ...common.dates import Day
 from ...common.errors import InputError, listing
 from ...common.progress import progress
 from ...warehouse import Warehouse
-from ...warehouse.ingest.annotations import AnnotationStage
 from ...warehouse.ingest.loading import Load, Loaded, load_release
 from ...warehouse.storage.sources import ANNOTATIONS
 from ..files import AnyPath, existing_files, says_simulated
@@ -64,9 +63,8 @@ def load_annotations(
 
     def fill(load: Load) -> None:
         without_terms = []
-        with AnnotationStage(load) as stage:
-            reader = Reader(load, stage)
-            with progress(f"Reading {listing((f.name for f in files), 2)}", len(files)) as advance:
+        with Reader(load) as reader:
+            with progress(f"Reading {listing((f.name for f in files), 1)}", len(files)) as advance:
                 for file in files:
                     load.simulated |= says_simulated(file)
                     before, name = load.read - load.filtered, genome or genomes[file]

@@ -1,8 +1,5 @@
 """The warehouse's content in other tools' formats."""
 
-from .annotations import export_gaf
-from .provenance import methods
-from .tables import export_table
-from .training_data import export_arff, export_arrays
+import lazy_loader
 
-__all__ = ["export_arff", "export_arrays", "export_gaf", "export_table", "methods"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

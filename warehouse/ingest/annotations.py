@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from itertools import pairwise
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -17,15 +17,16 @@ from numpy.typing import NDArray
 from ...common.errors import InputError, listing
 from ...common.progress import progress
 from ...queries import sql_text
-from ..storage.connection import spare_memory_of
+from ..storage.connection import set_aside, spare_memory_of
 from . import lines
 from .fact_matching import ALONE, REPEATED, match
 from .loading import Load
 from .protein_keys import protein_keys
 from .sorted_runs import ROWS_PER_BLOCK, SortedRuns
 
-ROWS_PER_RANGE = 2**23  # staged and stored together
-_BYTES_PER_ROW = 180
+ROWS_PER_RANGE = 2**21  # staged and stored together
+_BYTES_PER_ROW = 300
+_PROGRAM_BYTES = 280 * 10**6  # The libraries, the compiled code and the chunks being scanned.
 _SAMPLED_A_BATCH = 5_000
 MOST_ROWS_WITH_SYNONYMS = 1_500_000  # Any one organism has fewer.
 
@@ -45,7 +46,7 @@ _PROTEIN = {"protein_key": pa.int64()} | dict.fromkeys(
 class _Comparison(NamedTuple):
     """One range's staged annotations, against the stored ones."""
 
-    changes: pa.Table  # as in `load/changes`
+    changes: pa.Table  # as in `load/changes`, in the order of the proteins
     dated: pa.Table  # the staged rows that have a GAF date
     relations: pa.Table  # the staged rows whose support is ever spelt as acting upstream
     supports: Numbers  # of each distinct staged row
@@ -62,6 +63,7 @@ class AnnotationStage:
 
     def __init__(self, load: Load) -> None:
         self._load, self._session, self._db = load, load.session, load.db
+        set_aside(self._db, _PROGRAM_BYTES)
         self._facts = SortedRuns(load.scratch / "facts", pa.schema(_FACT | {"date": pa.int32()}))
         self._proteins = SortedRuns(load.scratch / "proteins", pa.schema(_PROTEIN))
         self._supports_staged = 0
@@ -76,10 +78,7 @@ class AnnotationStage:
         self._written: Future[None] = self._worker.submit(lambda: None)
         self._session.run("load/stage_annotations")
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self._worker.shutdown()
 
     def add_rows(
@@ -220,16 +219,13 @@ def _compare(staged: pa.Table, stored: pa.Table, supports: pa.Table) -> _Compari
     related = np.flatnonzero(np.isin(support_nos, support_nos[is_upstream])[spelling])
     both = pa.concat_tables([staged.select(list(_FACT)), stored], promote_options="default")
     # Always new, writable arrays, so that the kernel is compiled for one signature only.
-    columns: list[Any] = [
-        np.concatenate([np.zeros(0, kind.to_pandas_dtype()), *both[name].chunks])
-        for name, kind in _FACT.items()
-    ]
-    protein, term, support, taxon = columns
-    order = np.argsort(protein, kind="stable")
-    outcomes, fingerprint = match(protein, term, support, taxon, order, len(staged))
+    protein, term, support, taxon = (np.array(both[name].to_numpy()) for name in _FACT)
+    order, outcomes = np.argsort(protein, kind="stable"), np.full(len(both), ALONE, np.uint8)
+    room = np.empty(4 * len(both) + 32, np.int64)
+    fingerprint = match(protein, term, support, taxon, order, len(staged), outcomes, room)
     distinct = outcomes[: len(staged)] != REPEATED
     return _Comparison(
-        changes=both.filter(outcomes == ALONE).combine_chunks(),
+        changes=both.take(order[outcomes[order] == ALONE]).combine_chunks(),
         dated=staged.filter(staged["date"].to_numpy() > 0).combine_chunks(),
         relations=staged.take(related).append_column(
             "is_upstream", [is_upstream[spelling[related]]]

@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ...common.compiling import kernel
+from ...common.compiling import in_place_kernel
 
 ALONE, MATCHED, REPEATED = range(3)
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
-@kernel
+@in_place_kernel
 def match(
     protein: NDArray[np.int64],
     term: NDArray[np.int32],
@@ -17,14 +17,15 @@ def match(
     taxon: NDArray[np.int32],
     order: NDArray[np.int64],
     n_staged: int,
-) -> tuple[NDArray[np.uint8], np.uint64]:
-    """Each row's outcome, and a fingerprint of the distinct staged rows that ignores their order.
+    outcomes: NDArray[np.uint8],
+    table: NDArray[np.int64],
+) -> np.uint64:
+    """Fill in `outcomes`, and return a fingerprint of the distinct staged rows in any order.
 
     The first `n_staged` rows are staged, the rest stored. `order` sorts all stably by protein, so
     that each protein's rows are matched in a table of their own, small enough to stay in cache.
+    `table` is room for that: four places a row, and at least 32.
     """
-    outcomes = np.zeros(len(order), np.uint8)
-    table = np.empty(64, np.int64)
     fingerprint = np.uint64(0)
     start = 0
     while start < len(order):
@@ -34,8 +35,6 @@ def match(
         size = 32
         while size < 2 * (stop - start):
             size *= 2
-        if size > len(table):
-            table = np.empty(size, np.int64)
         for slot in range(size):
             table[slot] = -1
         for position in range(start, stop):
@@ -60,4 +59,4 @@ def match(
                 table[slot] = row
                 fingerprint += mixed ^ (mixed >> np.uint64(29))
         start = stop
-    return outcomes, fingerprint
+    return fingerprint

@@ -29,13 +29,14 @@ class Span:
         self.changes = 0
         self._line_no: int | None = None
         self._following: date | None = None
+        self._is_first = False
 
     def place(self, line: str | None) -> None:
         """Put the span in a line. A source that has no lines takes None."""
         self.line = line
         if self.source == ANNOTATIONS:
             [(self._line_no,)] = self.run("lines/number").fetchall()
-        [(self.is_loaded, self._following)] = self.run("load/neighbours").fetchall()
+        [(self.is_loaded, self._following, self._is_first)] = self.run("load/neighbours").fetchall()
 
     def run(self, name: str, /, **params: Any) -> Connection:
         """Run a packaged statement, which may name `$source`, `$line` and `$release`."""
@@ -46,11 +47,16 @@ class Span:
 
         `staged` must not repeat a row. Most cannot, and looking for repeats here slows each load.
         """
-        self._apply(self.statement("load/changes", table, within, staged=staged), table, within)
+        if self._is_first:
+            self._start(table, f"from ({staged}\n) order by 1")
+        else:
+            self._apply(self.statement("load/changes", table, within, staged=staged), table, within)
 
     def apply_changes(self, table: str, within: str) -> None:
         """Apply the relation `changes`, shaped as in `load/changes`."""
-        if count := self.db.execute("select count(*) from changes").fetchall()[0][0]:
+        if self._is_first:
+            self._start(table, "from changes")
+        elif count := self.db.execute("select count(*) from changes").fetchall()[0][0]:
             self._changed(count)
             self._execute(self.statement("load/splice", table, within))
 
@@ -106,6 +112,11 @@ class Span:
     def _execute(self, script: str, **params: Any) -> Connection:
         own = {"source": self.source, "line": self.line, "release": self.date}
         return self.session.execute(script, **own | params)
+
+    def _start(self, table: str, staged: str) -> None:
+        """The first release of a line has nothing to be compared or joined with."""
+        [(count,)] = self._execute(self.statement("load/start", table, staged=staged)).fetchall()
+        self._changed(count)
 
     def _apply(self, changes: str, table: str, within: str) -> None:
         self._execute(f"create temp table changes as\n{changes}")

@@ -8,10 +8,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ...common.compiling import kernel
 from ..storage.session import Session
 
-_DIGITS = np.zeros(256, np.int64)
+_DIGITS = np.zeros(256, np.int8)
 _DIGITS[list(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ")] = np.arange(1, 37)
 _PLACES = 12
 
@@ -34,16 +33,12 @@ def protein_keys(session: Session, names: pa.Array | pa.ChunkedArray) -> NDArray
     return keys
 
 
-@kernel
 def _pack(characters: NDArray[np.uint8], bounds: NDArray[np.int64]) -> NDArray[np.int64]:
     """The packed names; 0 for one that does not fit."""
-    keys = np.zeros(len(bounds) - 1, np.int64)
-    for row in range(len(keys)):
-        start, length = bounds[row], bounds[row + 1] - bounds[row]
-        key, fits = 0, length <= _PLACES
-        for place in range(_PLACES):
-            digit = _DIGITS[characters[start + place]] if place < length else 0
-            fits &= digit > 0 or place >= length
-            key = key * 37 + digit
-        keys[row] = key if fits else 0
-    return keys
+    starts, lengths = bounds[:-1], np.diff(bounds)
+    keys, fits = np.zeros(len(starts), np.int64), lengths <= _PLACES
+    for place in range(min(_PLACES, lengths[fits].max(initial=0))):
+        digits = _DIGITS[characters.take(starts + place, mode="clip")] * (place < lengths)
+        fits &= (digits > 0) | (place >= lengths)
+        keys += digits.astype(np.int64) * np.int64(37 ** (_PLACES - 1 - place))
+    return keys * fits

@@ -70,6 +70,12 @@ def spare_memory_of(db: Connection) -> int:
     return int(memory_of(db) * (1 - DUCKDB_SHARE_OF_MEMORY))
 
 
+def set_aside(db: Connection, size: int) -> None:
+    """Take some bytes out of the budget, for what is neither DuckDB's work nor arrays."""
+    left = max(memory_of(db) - size, LEAST_MEMORY * 3 // 4)
+    db.execute(f"set memory_limit = '{int(left * DUCKDB_SHARE_OF_MEMORY)}B'")
+
+
 def _setting(db: Connection, name: str) -> Any:
     return db.execute(f"select current_setting('{name}')").fetchall()[0][0]
 

@@ -2,14 +2,14 @@
 
 import shutil
 import uuid
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import duckdb
 
 from ...common.errors import WarehouseError
 from ...common.progress import progress
-from ...queries import definitions, sql_text
+from ...queries import FOLDER, definitions, sql_text
 from .connection import Connection, Resources, attach, beside, exists
 from .migrations import InFile, InMemory, steps_from
 
@@ -60,16 +60,29 @@ def create(path: Path, resources: Resources) -> None:
     draft = beside(path, f"scratch-{uuid.uuid4().hex[:8]}")
     draft.mkdir(parents=True)
     try:
-        with resources.connect() as db:
-            attach(db, draft / path.name, write=True)
-            db.begin()
-            db.execute(definitions.tables() + definitions.rules() + definitions.views())
-            _stamp(db)
-            db.execute("commit; checkpoint")
+        # Defining the views takes a second, so an empty warehouse is cached as compiled code is.
+        name = f"{FORMAT}-{definitions.digest()[:16]}-{duckdb.__version__}.empty"
+        cached = FOLDER / "__pycache__" / name
+        try:
+            shutil.copyfile(cached, draft / path.name)
+        except (FileNotFoundError, PermissionError):
+            _build(draft / path.name, resources)
+            with suppress(OSError):  # The install may be read-only.
+                cached.parent.mkdir(exist_ok=True)
+                shutil.copyfile(draft / path.name, cached.with_name(draft.suffix)).replace(cached)
         if not exists(path):
             (draft / path.name).replace(path)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def _build(path: Path, resources: Resources) -> None:
+    with resources.connect() as db:
+        attach(db, path, write=True)
+        db.begin()
+        db.execute(definitions.tables() + definitions.rules() + definitions.views())
+        _stamp(db)
+        db.execute("commit; checkpoint")
 
 
 def _stamp(db: Connection) -> None:

@@ -86,7 +86,7 @@ class _Offer:
 
     def __init__(self, table: "pa.Table") -> None:
         self.schema = table.schema
-        self.batches = table.to_batches(2**17)  # DuckDB gives each batch to one thread.
+        self.batches = table.to_batches(2**15)  # DuckDB gives each batch to one thread.
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         import pyarrow as pa

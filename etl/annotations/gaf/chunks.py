@@ -9,8 +9,8 @@ from ...background import map_ahead
 from ...files import LONGEST_LINE, open_bytes, too_long, truncated
 from .scanner import FEWEST_COLUMNS
 
-CHUNK_BYTES = 2**21
-_CHUNKS_AHEAD = 16
+CHUNK_BYTES = 2**20
+_CHUNKS_AHEAD = 8
 
 
 def gaf_chunks(path: Path) -> Iterator[bytes]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,9 +16,9 @@ from . import scanner
 from .interner import Interner
 from .row_dates import RowDates
 
-ROWS_PER_BATCH = 2**22
+ROWS_PER_BATCH = 2**21
 SUPPORT_BYTES_PER_BATCH = 2**28
-_BYTES_PER_ROW = 360  # In a shuffled file, nearly every row brings a protein's names.
+_BYTES_PER_ROW = 600  # In a shuffled file, nearly every row brings a protein's names.
 # So many malformed rows without a good one mean that the file is something else.
 _HOPELESS_ROWS = 10_000
 
@@ -32,8 +33,11 @@ _FAULTS = {
 class Reader:
     """Reads the files of one release."""
 
-    def __init__(self, load: Load, stage: AnnotationStage) -> None:
-        self.load, self.stage = load, stage
+    def __init__(self, load: Load) -> None:
+        self.load, self.stage = load, AnnotationStage(load)
+        self._threads = threads_of(load.db)
+        self._most_rows = min(ROWS_PER_BATCH, spare_memory_of(load.db) // _BYTES_PER_ROW)
+        self._most_support_bytes = min(SUPPORT_BYTES_PER_BATCH, spare_memory_of(load.db) // 10)
         self._scope = _scope(load)
         self._unknown_taxa = 0
         self._dates = RowDates()
@@ -43,10 +47,14 @@ class Reader:
         self._rows: list[tuple[NDArray[np.int32], ...]] = []
         self._n_rows = 0
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stage.close()
+
     def read(self, path: Path, chunks: Iterable[bytes]) -> None:
-        first_line, read_before = 1, self.load.read
-        threads = threads_of(self.load.db)
-        most_rows = min(ROWS_PER_BATCH, spare_memory_of(self.load.db) // _BYTES_PER_ROW)
+        first_line, read_before, threads = 1, self.load.read, self._threads
 
         def scan(chunk: bytes) -> tuple[bytes, scanner.Scanned]:
             return chunk, scanner.scan(chunk, self._scope)
@@ -55,9 +63,9 @@ class Reader:
             first_line += self._gather(path, chunk, found, first_line)
             if self.load.rejected == self.load.read > _HOPELESS_ROWS:
                 self.load.check_rows([path], skip_bad_rows=True)
-            if self._n_rows >= most_rows:
+            if self._n_rows >= self._most_rows:
                 self._hand_over_rows()
-                if self._supports.size >= SUPPORT_BYTES_PER_BATCH:
+                if self._supports.size >= self._most_support_bytes:
                     self.stage.add_supports(self._supports.take())
         if self.load.read == read_before:
             raise InputError(f"{path} has no data rows. Nothing was loaded.")

@@ -308,7 +308,7 @@ def test_a_scope_filters_every_load_and_the_voters(warehouse):
 
     with pytest.raises(WarehouseError, match="mass withdrawal"):
         load_goa(warehouse, rows, "2022-01-01", taxon=20)
-    with pytest.raises(WarehouseError, match="defines this warehouse's scope"):
+    with pytest.raises(WarehouseError, match="defines the scope of the line"):
         drop_release(warehouse, "taxonomy", "2000-01-01")
     for day in (DAY, "2021-01-01"):
         drop_release(warehouse, "goa", day)
