@@ -7,6 +7,7 @@ from pathlib import Path
 
 from .annotations import annotations
 from .enrichment import enrichment, sync
+from .groups import groups
 from .inputs import FIRST_YEAR, ROWS_A_GROUP, Inputs
 from .links import links
 from .measure import (
@@ -218,6 +219,7 @@ SECTIONS = (
     sources,
     load,
     annotations,
+    groups,
     growth,
     history,
     lookups,

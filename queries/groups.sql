@@ -28,6 +28,11 @@ create temp table staged_accessions (
     protein_key bigint, member varchar, genome varchar, line bigint
 );
 
+-- The same, once its member is found.
+create temp table joined_accessions (
+    protein_key bigint, group_no integer, member_no integer, genome_no integer, line bigint
+);
+
 -- One row per gene that an OrthoXML file declares.
 create temp table staged_genes (gene_id varchar, species integer, protein varchar);
 
@@ -70,7 +75,7 @@ with repeated as (
     select {key} from staged_members group by {key} having min(line) < max(line)
 ),
 contents as (
-    select line, {key} as id, list_sort(list(distinct (group_id, genome, member))) as content
+    select line, {key} as id, sum(distinct hash(group_id, genome, member)) as content
     from staged_members
     semi join repeated using ({key})
     group by line, {key}
@@ -181,13 +186,21 @@ delete from staged_members where line in (select line from unplaced_lines);
 
 select line, member, member in (select protein from genes) from unplaced_lines
 
+-- name: number_groups
+-- One row per group. Numbers follow the names, so that the order of rows cannot matter.
+create temp table numbered_groups as
+select (row_number() over (order by group_id) - 1)::integer as group_no, group_id
+from (select distinct group_id from staged_members where group_id is not null);
+
+select count(*) from numbered_groups
+
 -- name: match_groups
 -- One row per id in {table}, with the staged group of that id, or else the one group that differs
 -- only in letter case or in the zeros after its letters, as COG1 does from COG0001.
 create or replace temp macro spelling(id) as regexp_replace(upper(id), '([A-Z])0+(\d)', '\1\2');
 
 create or replace temp table matches as
-with ours as materialized (select distinct group_id from staged_members),
+with ours as (select group_id from numbered_groups),
 theirs as materialized (select distinct group_id as given from {table}),
 inexact as (from theirs anti join ours on given = group_id)
 select given, group_id from theirs join ours on given = group_id
@@ -211,7 +224,7 @@ select
     ),
     count(group_id),
     min(given, 3),
-    (select min(distinct group_id, 3) from staged_members where (select count(group_id) from matches) = 0)
+    (select min(group_id, 3) from numbered_groups)
 from matches;
 
 create or replace temp table {table} as
@@ -235,39 +248,46 @@ where one.genome is null and other.genome is null
     and not list_has_any(one.protein_keys, other.protein_keys)
 limit 1
 
--- name: number
--- Number groups and members in the order of their names, so that the order of rows cannot matter.
+-- name: number_members
+-- One row per member, or without a member, per group and genome that holds it.
+create temp table cells as
+select group_no, genome_no, member
+from staged_members
+join numbered_groups using (group_id)
+left join numbered_genomes using (genome)
+where genome_no is not null or member is not null
+order by group_no, genome_no, member;
 
--- One row per group.
-create temp table numbered_groups as
-select (row_number() over (order by group_id) - 1)::integer as group_no, group_id
-from (select distinct group_id from staged_members where group_id is not null);
+drop table staged_members;
+
+-- The rows are in order, and windows without an order of their own keep it and need no memory.
+-- One row per group and genome that holds a member.
+create temp table member_presence as
+select group_no, genome_no, 1::tinyint as kinship
+from cells
+where genome_no is not null
+qualify group_no is distinct from lag(group_no) over () or genome_no <> lag(genome_no) over ();
 
 -- One row per member.
 create temp table numbered_members as
+with counted as (
+    select *, row_number() over () as place, group_no is distinct from lag(group_no) over () as is_first
+    from (
+        from cells
+        where member is not null
+        qualify member is distinct from lag(member) over ()
+            or group_no <> lag(group_no) over ()
+            or genome_no is distinct from lag(genome_no) over ()
+    )
+)
 select
     group_no,
-    (row_number() over (partition by group_no order by genome_no, member) - 1)::integer as member_no,
+    (place - max(place * is_first::integer) over (rows unbounded preceding))::integer as member_no,
     genome_no,
     member
-from (
-    select distinct group_no, genome_no, member
-    from staged_members
-    join numbered_groups using (group_id)
-    left join numbered_genomes using (genome)
-    where member is not null
-)
-order by group_no, member_no;
+from counted;
 
--- One row per group and genome that holds a member.
-create temp table member_presence as
-select distinct group_no, genome_no, 1::tinyint as kinship
-from staged_members
-join numbered_groups using (group_id)
-join numbered_genomes using (genome)
-order by group_no, genome_no;
-
-drop table staged_members;
+drop table cells;
 
 -- One row per member and row of a file that gave its symbol or accessions.
 create temp view member_details as
@@ -312,10 +332,10 @@ from member_presence
 where group_no between $first and $first + $count - 1
 
 -- name: own_accessions
--- One row per member whose name holds its accession: P12345, or sp|P12345|NAME as in UniProt's FASTA.
-select distinct regexp_extract(member, $pattern, 1), member, null::varchar, null::bigint
+-- One row per member, among $count from the $first on, whose name holds its accession.
+select regexp_extract(member, $pattern, 1), group_no, member_no, genome_no, null::bigint
 from numbered_members
-where regexp_matches(member, $pattern)
+where rowid between $first and $first + $count - 1 and regexp_matches(member, $pattern)
 
 -- name: shared_names
 -- One row per line of accessions that names no genome, though several have a member of its name.
@@ -333,29 +353,29 @@ delete from staged_accessions where genome is null and member in (select name fr
 select unnest(lines) as line, name, genomes from shared_names order by line
 
 -- name: join_accessions
--- One row per staged name and accession that belongs to a member, and the file rows that gave it.
-create temp table joined_accessions as
-select staged.member as name, genome_no, protein_key, count(line) as file_rows
+insert into joined_accessions
+select protein_key, group_no, member_no, members.genome_no, line
 from staged_accessions staged
-left join numbered_genomes using (genome)
-semi join member_aliases on member_aliases.name = staged.member
-where staged.genome is null or genome_no is not null
-group by staged.member, genome_no, protein_key;
+left join numbered_genomes given using (genome)
+join member_aliases members on members.name = staged.member
+where staged.genome is null or given.genome_no = coalesce(members.genome_no, given.genome_no);
 
 drop table staged_accessions;
 
--- One row: how many rows of the accessions file are kept, and how many repeat another.
-select count(*), coalesce(sum(file_rows - 1), 0) from joined_accessions where file_rows > 0
+insert into joined_accessions
+select unnest(protein_keys), group_no, member_no, genome_no, null from member_details;
 
--- name: member_accessions
--- One row per member and accession.
-select group_no, member_no, member_aliases.genome_no, protein_key
-from member_aliases
-join joined_accessions given using (name)
-where coalesce(given.genome_no = member_aliases.genome_no, true)
-union
-select group_no, member_no, genome_no, unnest(protein_keys) from member_details
-order by group_no, member_no, protein_key
+-- One row per member and accession, with the first line that gave it.
+create temp table member_accessions as
+select group_no, member_no, genome_no, protein_key, min(line) as line
+from joined_accessions
+group by group_no, member_no, genome_no, protein_key
+order by group_no, member_no, protein_key;
+
+-- One row: the lines that belong to a member, and those of them that repeat no other.
+select
+    (select count(distinct line) from joined_accessions),
+    (select count(distinct line) from temp.member_accessions)
 
 -- name: sizes
 -- One row: the groups, the members, the cells that hold a member, and those that hold any kin.
@@ -368,12 +388,7 @@ select
 -- name: accession_share
 -- One row: the members of the release being loaded that have an accession, and those that the
 -- nearest annotation release holds, with that release's date.
-with mapped as (
-    select group_no, member_no, protein_key
-    from store.member_accessions
-    where release = $day
-),
-held as (
+with held as (
     select protein_key from _proteins_at(_nearest_release(_annotations(), $day))
 ),
 reachable as (
@@ -384,8 +399,8 @@ reachable as (
     where primary_key in (from held)
 )
 select
-    (select count(distinct (group_no, member_no)) from mapped),
-    (select count(distinct (group_no, member_no)) from mapped semi join reachable using (protein_key)),
+    (select count(distinct (group_no, member_no)) from temp.member_accessions),
+    (select count(distinct (group_no, member_no)) from temp.member_accessions semi join reachable using (protein_key)),
     _nearest_release(_annotations(), $day)
 
 -- name: stage_paired

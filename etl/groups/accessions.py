@@ -9,7 +9,6 @@ from pathlib import Path
 import pyarrow as pa
 
 from ...common.errors import InputError, listing
-from ...queries import sql_text
 from ...warehouse.ingest.loading import Load
 from ...warehouse.ingest.protein_keys import protein_keys
 from ..files import truncated
@@ -27,6 +26,7 @@ _IN_A_NAME = rf"(?:{_BEFORE})({ACCESSION})(?:-\d+)?(?:$|[ |])"
 # Ids of sequences in RefSeq, GenBank and UniProt, which mean one protein in any genome.
 _SEQUENCE_ID = rf"^[A-Z]P_\d{{6}}|^[A-Z]{{3}}\d{{5,7}}\.\d|{_IN_A_NAME}"
 _ENTRY_NAME = "_"
+_MEMBERS_A_BATCH = 2**19
 UNIPROT_NAMES = (
     *("accession", "accessions", "uniprot", "uniprot id", "uniprot ac", "uniprot accession"),
     *("uniprotkb", "uniprotkb ac", "entry", "acc"),
@@ -39,16 +39,18 @@ _COLUMNS = {
 
 
 def store_accessions(
-    load: Load, path: Path | None, find_genome: Callable[[str], str | None]
+    load: Load, members: int, path: Path | None, find_genome: Callable[[str], str | None]
 ) -> None:
     """Store the accessions in members' own names, and those of a table."""
-    _stage(load, load.session.arrow("groups/own_accessions", pattern=_IN_A_NAME))
+    for first in range(0, members, _MEMBERS_A_BATCH):
+        slab = {"first": first, "count": _MEMBERS_A_BATCH, "pattern": _IN_A_NAME}
+        _stage(load, "joined_accessions", load.session.arrow("groups/own_accessions", **slab))
     kept_before = load.kept
     if path:
         table = Table(path)
         is_omas = load.origin == "OMA" and re.fullmatch(OMA_ID, table.top[0].cells[0].upper())
         for rows in _oma_mapping(load, path) if is_omas else _table_rows(load, table, find_genome):
-            _stage(load, rows)
+            _stage(load, "staged_accessions", rows)
         for line, member, count in (
             [] if is_omas else load.session.rows("groups/shared_names", unique=_SEQUENCE_ID)
         ):
@@ -56,13 +58,14 @@ def store_accessions(
             reason = f"{count} genomes have a member {member}, so a `genome` column is needed"
             load.reject(path, line, reason, member)
     staged = load.kept - kept_before
-    joined, repeats = load.session.rows("groups/join_accessions")[0]
+    joined, new = load.session.rows("groups/join_accessions")[0]
     if staged and not joined:
         raise joins_no_member(load, f"the ids in {path}")
-    load.kept = kept_before + joined
-    load.duplicate += repeats
-    load.filtered += staged - joined - repeats
-    load.set_rows("member_accessions", sql_text("groups/member_accessions"))
+    load.kept = kept_before + new
+    load.duplicate += joined - new
+    load.filtered += staged - joined
+    load.set_rows("member_accessions", "select * exclude line from temp.member_accessions")
+    load.db.execute("drop table joined_accessions")
 
 
 def tell_share(load: Load, members: int) -> None:
@@ -79,10 +82,10 @@ def tell_share(load: Load, members: int) -> None:
         log.info("%s%s", message, holds)
 
 
-def _stage(load: Load, rows: pa.Table) -> None:
-    """Rows of accession, member, genome, and the line of each row's first accession."""
+def _stage(load: Load, table: str, rows: pa.Table) -> None:
+    """Stage rows that start with an accession, which becomes its key."""
     keys = protein_keys(load.session, rows.column(0))
-    stage(load, "staged_accessions", rows.set_column(0, "protein_key", [keys]))
+    stage(load, table, rows.set_column(0, "protein_key", [keys]))
 
 
 def _oma_mapping(load: Load, path: Path) -> Iterator[pa.Table]:

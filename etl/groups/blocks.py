@@ -16,7 +16,7 @@ from ..files import LONGEST_LINE, open_text, too_long, truncated
 
 pc: Any = pyarrow.compute  # Its functions are made at import, out of a type checker's sight.
 
-BLOCK_CHARACTERS = 2**24
+BLOCK_CHARACTERS = 2**22
 # No OMA id holds these marks or small letters, so an edited file reads the same.
 AS_OMA_WRITES = str.maketrans(f',;"{ascii_lowercase}', f"   {ascii_uppercase}")
 

@@ -11,6 +11,7 @@ import pyarrow as pa
 from ...common.errors import InputError, listing
 from ...common.progress import progress
 from ...warehouse.ingest.loading import Load
+from ...warehouse.storage.connection import spare_memory_of
 from ..files import open_text, truncated
 from ..tables import Row, Table, is_named
 from .blocks import Block, line_blocks, pc
@@ -18,8 +19,9 @@ from .oma import OMA_ID
 from .presence import Kinship, Presence
 from .staging import ROWS_A_BATCH, ShortRowError, joins_no_member, parsed_rows
 
-# Each join scans all members, so it pays to collect many pairs for it.
-PAIRS_A_JOIN = 2_000_000
+# Each join scans all members, so it pays to collect as many pairs for it as memory allows.
+PAIRS_A_JOIN = 16_000_000
+_BYTES_A_PAIR = 500
 
 # `leads` marks the first pair of each row of a file.
 _COLUMNS = ["one", "other", "leads"]
@@ -31,11 +33,12 @@ def read_pairs(
     load: Load, files: Sequence[Path], kinship: Kinship, presence: Presence, find: FindGenome
 ) -> None:
     """A pair is kept if it links a member to a known genome. Repeats are not looked for."""
+    most = min(PAIRS_A_JOIN, spare_memory_of(load.db) // _BYTES_A_PAIR)
     kept_before, waiting, count = load.kept, [], 0
     for pairs in _pairs(load, files, find):
         waiting.append(pairs)
         count += len(pairs)
-        if count >= PAIRS_A_JOIN:
+        if count >= most:
             _join(load, pa.concat_tables(waiting), kinship, presence)
             waiting, count = [], 0
     if count:

@@ -23,11 +23,11 @@ class Kinship(IntEnum):
 class Presence:
     """A bit per group and genome for each kinship, so memory does not grow with the pairs read."""
 
-    def __init__(self, load: Load, n_genomes: int, profile: str) -> None:
+    def __init__(self, load: Load, n_groups: int, n_genomes: int, profile: str) -> None:
         self._load = load
         self._bytes = max(-(-n_genomes // 8), 1)
         self._width = 8 * self._bytes
-        [(self._n_groups,)] = load.db.sql("select count(*) from numbered_groups").fetchall()
+        self._n_groups = n_groups
         needed = (
             self._n_groups * self._bytes * {"members": 0, "orthologs": 1, "homologs": 2}[profile]
         )

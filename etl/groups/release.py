@@ -99,6 +99,8 @@ class _Assembly:
         genomes = self._stage_groups()
         if not load.kept:
             load.check_rows(release.files, self.skip_bad_rows)
+        groups = load.session.value("groups/number_groups")
+        presence = Presence(load, groups, len(genomes), release.profile)
         for path in release.members:
             with self._reading(path):
                 add_members(load, path, genome_finder(genomes))
@@ -108,7 +110,7 @@ class _Assembly:
         if release.tree:
             with self._reading(release.tree):
                 genomes = placed_on_tree(load, genomes, release.tree)
-        self._store(genomes)
+        self._store(genomes, presence)
         load.check_rows(release.files, self.skip_bad_rows)
         self._summarise(len(genomes))
 
@@ -167,21 +169,20 @@ class _Assembly:
             else genomes
         )
 
-    def _store(self, genomes: dict[str, Genome]) -> None:
+    def _store(self, genomes: dict[str, Genome], presence: Presence) -> None:
         release, load = self.release, self.load
         find = genome_finder(genomes)
         with progress("Storing the groups", None):
             rows = ((at, code, *genomes[code]) for at, code in enumerate(sorted(genomes)))
             stage_rows(load, "numbered_genomes", rows)
-            load.session.run("groups/number")
+            load.session.run("groups/number_members")
             load.set_rows("genomes", "from numbered_genomes")
-            load.set_rows("members", "from numbered_members")
+            members = load.set_rows("members", "from numbered_members")
             load.set_rows("group_names", sql_text("groups/group_names"))
             load.set_rows("member_names", sql_text("groups/member_symbols"))
             load.set_rows("tree_nodes", "from staged_tree")
         with self._reading(release.accessions):
-            store_accessions(load, release.accessions, find)
-        presence = Presence(load, len(genomes), release.profile)
+            store_accessions(load, members, release.accessions, find)
         kin = {Kinship.ORTHOLOG: release.orthologs, Kinship.PARALOG: release.paralogs}
         for kinship in filter(kin.get, kin):
             with self._reading(kin[kinship][0]):
