@@ -16,13 +16,15 @@ order by value
 -- The protein keys that cut the annotations of two days into ranges of about $rows, from a sample.
 select protein_key
 from store.annotations
-where hash(protein_key, term_no) % 1000 = 0
+where hash(protein_key, term_no) % $sampled = 0
     and (_in_force(line_no, valid_from, valid_to, $before) or _in_force(line_no, valid_from, valid_to, $after))
-qualify row_number() over (order by protein_key) % ($rows // 1000) = 0
+qualify row_number() over (order by protein_key) % ($rows // $sampled) = 0
 order by protein_key
 
 -- name: prepare
--- Room for the changes, and for the groups in each state.
+-- Room for the changes, and for the groups in each state. `rewired` has the earlier annotations under
+-- the later ontology, and `regrouped` is `after` with the later groups.
+create temp type if not exists state as enum ('before', 'rewired', 'after', 'regrouped');
 
 -- Terms loaded for a group are explained like those of one more member, which has this key.
 create or replace temp macro _group_key(group_no) as -(1::bigint << 62) - group_no;
@@ -35,9 +37,9 @@ create or replace temp table annotation_changes (
 create or replace temp table protein_changes (
     protein_key bigint, term_no integer, is_gained boolean, iea_only boolean, is_first_or_last boolean, cause varchar
 );
-create or replace temp table group_labels (state varchar, group_no integer, term_no integer, votes integer);
-create or replace temp table group_proteins (state varchar, group_no integer, protein_key bigint);
-create or replace temp table voter_counts (state varchar, group_no integer, voters integer);
+create or replace temp table group_labels (state state, group_no integer, term_no integer, votes integer);
+create or replace temp table group_proteins (state state, group_no integer, protein_key bigint);
+create or replace temp table voter_counts (state state, group_no integer, voters integer);
 
 -- name: annotations
 -- One row per annotation added, withdrawn or edited, of any evidence. A withdrawn and an added row
@@ -112,11 +114,10 @@ group by change, fields, evidence_class
 order by annotations desc, change, fields, evidence_class
 
 -- name: clear
--- Room for a range of proteins in three states: `before`, `after`, and between them `rewired`, which
--- has the earlier annotations under the later ontology.
-create or replace temp table positives (state varchar, protein_key bigint, cited_no integer, term_no integer, is_iea boolean);
-create or replace temp table denied (state varchar, protein_key bigint, term_no integer);
-create or replace temp table unselected (state varchar, protein_key bigint, term_no integer, evidence varchar, iea_source varchar);
+-- Room for a range of proteins.
+create or replace temp table positives (state state, protein_key bigint, cited_no integer, term_no integer, is_iea boolean);
+create or replace temp table denied (state state, protein_key bigint, term_no integer);
+create or replace temp table unselected (state state, protein_key bigint, term_no integer, evidence varchar, iea_source varchar);
 
 -- name: stage
 -- Record the pinned state of the proteins from $low to $high under the name $state.
@@ -164,9 +165,12 @@ select $state, group_no, count(*) from _voters_at(_pinned_day()) where $state <>
 -- The ontology is the cause if it alone would have made the change, with the annotations held still.
 insert into protein_changes
 with implied as (
-    select 'before' as state, term_no, label_no from _implied_at($go_before) semi join positives using (term_no)
-    union all
-    select unnest(['rewired', 'after']), term_no, label_no from _implied_at($go_after) semi join positives using (term_no)
+    select term_no, label_no, bool_or(not is_later) as earlier, bool_or(is_later) as later
+    from (
+        select *, false as is_later from _implied_at($go_before) union all select *, true from _implied_at($go_after)
+    )
+    semi join (select distinct term_no from positives) using (term_no)
+    group by term_no, label_no
 ),
 moved as (
     select cited_no
@@ -177,7 +181,7 @@ moved as (
 ),
 -- Terms on which the other release has a NOT, or a kind of unselected row that this one lacks.
 contested as (
-    select distinct if(state = 'after', 'rewired', 'after') as state, protein_key, term_no
+    select distinct if(state = 'after', 'rewired', 'after')::state as state, protein_key, term_no
     from (
         select state, protein_key, term_no from denied
         union all
@@ -187,28 +191,36 @@ contested as (
         having min(state) = max(state)
     )
 ),
-marked as (
+-- The states share most of their terms, which are propagated once for all three.
+direct as (
     select
-        state, protein_key, term_no, is_iea,
-        moved.cited_no is not null as is_moved,
-        contested.state is not null as is_contested
+        protein_key, term_no,
+        bool_or(state = 'before') as in_before,
+        bool_or(state = 'rewired') as in_rewired,
+        bool_or(state = 'after') as in_after,
+        bool_or(state = 'before' and moved.cited_no is not null) as was_moved,
+        bool_or(state = 'rewired' and moved.cited_no is not null) as is_moved,
+        bool_or(contested.state is not null) as is_contested,
+        bool_or(state = 'before' and not is_iea) as was_curated,
+        bool_or(state = 'after' and not is_iea) as is_curated
     from positives
     left join moved using (cited_no)
     left join contested using (state, protein_key, term_no)
+    group by protein_key, term_no
 ),
 changed as (
     select
         protein_key, label_no as term_no,
-        bool_or(state = 'after') as is_gained,
-        bool_or(state = 'rewired') as is_rewired,
-        bool_or(is_moved and state = 'before') as moved_before,
-        bool_or(is_moved and state = 'rewired') as moved_rewired,
-        bool_or(is_contested) as is_contested,
-        bool_and(is_iea or state = 'rewired') as iea_only
-    from marked
-    join implied using (state, term_no)
+        bool_or(in_after and later) as is_gained,
+        bool_or(in_rewired and later) as is_rewired,
+        bool_or(was_moved and earlier) as moved_before,
+        bool_or(is_moved and later) as moved_rewired,
+        bool_or(is_contested and later) as is_contested,
+        not bool_or(was_curated and earlier or is_curated and later) as iea_only
+    from direct
+    join implied using (term_no)
     group by protein_key, label_no
-    having bool_or(state = 'before') <> bool_or(state = 'after')
+    having bool_or(in_before and earlier) <> is_gained
 ),
 lasting as (
     select protein_key from _proteins_at($before) where protein_key between $low and $high

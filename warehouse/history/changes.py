@@ -33,6 +33,7 @@ CAUSES = (
 _EDITS_TOLD = 3
 _SPARE_BYTES_A_ROW = 400  # Sizes a range of proteins, whose rows grow by propagation.
 _MOST_ROWS_A_RANGE = 4_000_000
+_SAMPLED = 1000  # One row in so many places the cuts.
 
 
 def diff_summary(
@@ -171,7 +172,8 @@ def _find_changes(session: Session, level: str, before: date, after: date) -> No
         "regrouped": {"as_of": after, "go_as_of": go[1], "groups_as_of": groups[1]},
     }
     rows = min(spare_memory_of(session.db) // _SPARE_BYTES_A_ROW, _MOST_ROWS_A_RANGE)
-    cuts = [-(2**63), *(key for (key,) in session.rows("diff/ranges", rows=rows, **asked)), 2**63]
+    keys = session.rows("diff/ranges", rows=rows, sampled=_SAMPLED, **asked)
+    cuts = [-(2**63), *(key for (key,) in keys), 2**63]
     session.run("diff/prepare")
     session.run("warehouse/joins_as_written")
     with progress(f"Comparing the {level} of {before} and {after}", len(cuts) - 1) as advance:

@@ -197,6 +197,7 @@ def test_mistakes_name_their_remedy(world, warehouse):
 def test_real_coverage_matches_the_independent_counts(ecoli):
     found = ecoli.coverage(vote="annotated")
     assert found["proteins_annotated"].tolist() == [3398, 3347, 3862, 3867]
+    assert found["proteins_experimental"].tolist() == [3322, 3347, 3361, 3375]
     assert found["groups_annotated"].tolist() == [1902, 1902, 2019, 2022]
     terms = ecoli.term_counts(vote="annotated")
     assert (terms["groups"] >= 50).groupby(terms["date"]).sum().tolist() == [243, 250, 308, 298]

@@ -6,6 +6,7 @@ from toy import answer, go, protein, row
 
 from phylovault.common.errors import InputError, WarehouseError
 from phylovault.warehouse.history import CAUSES, diff_story
+from phylovault.warehouse.history import changes as diffing
 
 
 def causes(changes, holder="protein"):
@@ -41,6 +42,24 @@ def test_the_causes_sum_exactly_to_the_difference(world_of, seed):
     assert not causes(lost, "group_after").keys() & after
     assert not causes(gained, "group_before").keys() & before
     assert set(changes["cause"]) <= set(CAUSES)
+
+
+@pytest.mark.parametrize("level", ["proteins", "groups", "annotations"])
+def test_ranges_of_proteins_give_the_changes_of_all_at_once(world, monkeypatch, level):
+    whole = world.diff(2011, 2013, level=level, rows=True, vote="annotated")
+    monkeypatch.setattr(diffing, "_SAMPLED", 1)
+    monkeypatch.setattr(diffing, "_MOST_ROWS_A_RANGE", 90)
+    assert world.diff(2011, 2013, level=level, rows=True, vote="annotated").equals(whole)
+
+
+def test_the_terms_behind_each_cause_count_its_rows(world):
+    rows, terms = world.diff(2011, 2013, rows=True), world.diff(2011, 2013, terms=True)
+    keys = ["cause", "change", "term"]
+    assert terms.set_index(keys)["proteins"].to_dict() == rows.groupby(keys).size().to_dict()
+    first = terms.iloc[0]
+    own = world.diff(2011, 2013, term=first["name"])
+    assert own.equals(rows[rows["term"] == first["term"]].reset_index(drop=True))
+    assert (own["change"] == first["change"]).sum() == first["all_causes"]
 
 
 def test_each_cause_is_told_apart(warehouse):
@@ -134,6 +153,12 @@ def test_the_real_renaming_of_2021_is_the_cause_of_nothing(ecoli):
     changes = ecoli.diff(2020, 2021, rows=True)
     assert Counter(changes["change"]) == {"lost": 6250, "gained": 4018}
     assert set(changes["cause"]) <= set(CAUSES)
+    lost = ecoli.diff(2020, 2021, terms=True).drop_duplicates("term")[:3]
+    assert dict(zip(lost["name"], lost["all_causes"], strict=True)) == {
+        "drug binding": 508,
+        "oxidation-reduction process": 483,
+        "cofactor binding": 421,
+    }
     story = diff_story(ecoli, 2020, 2021)
     assert "15,889 rows changed only their reference and assigner." in story
 
