@@ -8,7 +8,7 @@ from ..threads import Map
 from .changes import blocks
 from .scoring import NEIGHBOUR_SCALE, Groups, Scorer
 from .significance import P_VALUES, Chance, count_levels
-from .tree import Array, presence
+from .tree import Array
 
 LEAST_SHORTLIST = 512
 PAIR = np.dtype([("group", "i4"), ("partner", "i4"), ("score", "f8"), ("level", "i2")])
@@ -53,12 +53,12 @@ def _shortlist(scorer: Scorer, query: Groups, size: int, spread: Map) -> Array:
     for neighbours, weights in zip(query.neighbours.T, query.weights.T, strict=True):
         vectors += scorer.changes.reference[neighbours] * (weights[:, None] / NEIGHBOUR_SCALE)
     weights = scorer.changes.genome_weights(vectors)
-    genomes = np.arange(weights.shape[1])
 
     def highest(packed: Array) -> Array:
-        return (weights @ presence(packed, genomes).astype(np.float32)).max(axis=0)
+        profiles = np.unpackbits(packed, axis=1, count=weights.shape[1])
+        return (weights @ profiles.astype(np.float32).T).max(axis=0)
 
-    promise = np.concatenate([*spread(highest, blocks(scorer.packed, 1024))])
+    promise = np.concatenate([*spread(highest, blocks(scorer.packed))])
     allowed = scorer.n_changes > 0
     allowed[query.rows] = False
     rows = np.flatnonzero(allowed)

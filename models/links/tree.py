@@ -59,12 +59,13 @@ def presence(packed: Array, genomes: Array) -> Array:
     """Genomes × groups of 0 and 1, from rows as `np.packbits` gives them."""
     cells = np.ascontiguousarray(packed.T)[genomes >> 3]
     cells &= (128 >> (genomes & 7)).astype(np.uint8)[:, None]
-    return (cells != 0).view(np.uint8)
+    return np.not_equal(cells, 0, out=cells.view(bool)).view(np.uint8)
 
 
 def count_genomes(packed: Array) -> Array:
-    blocks = np.array_split(packed, len(packed) // 2**14 + 1)
-    return np.concatenate([np.bitwise_count(block).sum(axis=1, dtype=int) for block in blocks])
+    kind = np.min_scalar_type(8 * packed.shape[1])  # Narrow sums are several times as fast.
+    parts = np.array_split(packed, len(packed) // 2**12 + 1)
+    return np.concatenate([np.bitwise_count(part).sum(1, kind) for part in parts], dtype=int)
 
 
 def reference_rows(packed: Array, counts: Array, n_genomes: int) -> Array:

@@ -7,7 +7,7 @@ from ...models.links.changes import ROWS_PER_BLOCK
 from ...models.links.tree import MOST_REFERENCE_GROUPS
 from .question import Question
 
-PROGRAM_BYTES = 130 * 10**6
+PROGRAM_BYTES = 100 * 10**6
 MOST_ROWS_PER_TASK = 2048
 
 
@@ -38,7 +38,7 @@ def plan_budget(
     if needed > memory:
         raise InputError(
             f"links for {n_groups:,} groups in {n_genomes:,} genomes need about "
-            f"{-(-needed // 10**7) * 10:,}MB, more than the {memory // 10**6:,}MB allowed. "
+            f"{-(-needed // 10**7) * 10:,}MB, more than the {memory / 10**6:,.0f}MB allowed. "
             "Raise --memory."
         )
     spare = memory - held - model

@@ -6,6 +6,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from ...common.errors import InputError, WarehouseError
+from ...models.links.changes import blocks
 from ...models.links.tree import GenomeTree, SpeciesTree, count_genomes, genome_tree
 from ...queries import sql_text
 from ...warehouse.history.lookup import require_groups
@@ -29,7 +30,8 @@ class Profiles:
 
     def varies(self, rows: np.ndarray) -> np.ndarray:
         """Which of these groups some genomes have and others lack. At least one must."""
-        varies = count_genomes(self.packed)[rows] % len(self.genomes) > 0
+        counts = [count_genomes(self.packed[part]) for part in blocks(rows, 2**14)]
+        varies = np.concatenate(counts) % len(self.genomes) > 0
         if not varies.any():
             raise InputError(
                 "a group that is in every genome, or in none, is never gained or lost, and so has "
