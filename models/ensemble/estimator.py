@@ -1,37 +1,44 @@
-"""The most accurate model: kernel ridge and two forests, combined by a small network."""
+"""The most accurate model: two ridge regressions and two forests, combined by a small network."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
+from math import ceil
 from typing import Any, Self
 
 import numpy as np
+from scipy import sparse
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import threadpool_limits
 
-from ..base import Block, Size, Task, TermScorer
+from ..base import Block, Size, Task, TermScorer, joined
+from ..evaluation.folds import NO_FOLD, folds_of_repeats
 from ..forest.estimator import HierarchicalForest
-from ..inputs import as_booleans, as_matrix, check_count, pack, row_blocks, unpack
+from ..inputs import Packed, check_count, distinct_rows, row_blocks
 from ..ontology import cap_by_ancestors, close_edges
 from ..threads import Map, threads
 from .features import Views, learn_views
-from .ridge import Ridge, fit_ridge, predict_ridge
+from .ridge import MAX_PART, MAX_SOLVED, Ridge, fit_ridge, predict_ridge
+from .smoothing import N_LANDMARKS, Smoother, fit_smoother
 from .stacking import Evidence, Network, blend, combine, fit_network
 
 Array = np.ndarray
 
 # The second forest asks whether a row is among the top 30%, 8% or 1.5% for a term.
 RANK_QUANTILES = (0.7, 0.92, 0.985)
+# With more rows the forests add less to the ridge, and get fewer trees, down to this share.
+ROWS_FOR_ALL_TREES, LEAST_SHARE_OF_TREES = 3000, 0.2
 
 
 class StackedEnsemble(TermScorer):
-    """Kernel ridge and the paper's forest, a forest on their scores, and a network on all three.
+    """Kernel ridge and the paper's forest, the same two on their scores, and a network on all four.
 
-    Each stage learns from the held-out scores of those before it.
+    Each stage learns from scores that those before it made without the row's profile.
 
     Parameters
     ----------
-    n_estimators : trees in each forest.
+    n_estimators : the most trees in each forest.
     term_weights : as for `HierarchicalForest`.
     edges : (child, ancestor) pairs of term columns. No term scores above an ancestor.
     random_state : on one machine, the same seed gives the same scores whatever `n_jobs`.
@@ -43,6 +50,7 @@ class StackedEnsemble(TermScorer):
     """
 
     kind = "best"
+    cost_of_repeats = 0.0
 
     def __init__(
         self,
@@ -60,79 +68,53 @@ class StackedEnsemble(TermScorer):
         self.n_jobs = n_jobs
 
     def fit_and_score(self, task: Task) -> Iterator[Block]:
-        own = self._fit(task.profiles[task.training], task.labels[task.training], task.advance)
-        scores = own[np.minimum(task.training.searchsorted(task.scored), len(own) - 1)]
-        if (new := ~np.isin(task.scored, task.training)).any():
-            scores[new] = self.predict_proba(task.profiles[task.scored[new]])
-        yield task.scored, scores
+        labels = self._index(task)
+        rows = np.arange(len(labels))
+        own = replace(task, profiles=self._profiles, labels=task.labels[task.training])
+        folds = folds_of_repeats(self._profiles.bits)
+        scores = self._fit(replace(own, training=rows, scored=rows), labels, folds)
 
-    def memory_needed(self, size: Size) -> int:
-        return 30 * size.n_rows * size.n_terms + 4 * min(size.n_rows, 16_384) ** 2
+        repeats = np.flatnonzero(folds != NO_FOLD)
+        self._unseen = task.training[repeats], scores[repeats]
+        shifted = _with_other_rows(self._profiles.bits[repeats], labels[repeats], scores[repeats])
+        scores[repeats] = cap_by_ancestors(shifted, self.edges_)
+        del labels
+        for block in row_blocks(len(task.scored), task.n_terms, max(scores.size, 1 << 24)):
+            rows = task.scored[block]
+            found = scores[np.minimum(task.training.searchsorted(rows), len(scores) - 1)]
+            if (new := ~np.isin(rows, task.training)).any():
+                found[new] = self.predict_proba(task.profiles[rows[new]])
+            yield rows, found
 
-    def _fit(self, X: Any, Y: Any, advance: Callable[[float], None]) -> Array:
-        n_trees = check_count("n_estimators", self.n_estimators)
-        seeds = check_random_state(self.random_state).randint(2**31, size=3).tolist()
-        labels = self._index(X, Y)
-        self.edges_ = close_edges(self.edges, labels.shape[1])
-
-        self.forest_ = HierarchicalForest(
-            n_trees, term_weights=self.term_weights, random_state=seeds[0], n_jobs=self.n_jobs
-        ).fit(X, Y, lambda trees: advance(0.2 * trees / n_trees))
-        with self._threads() as run:
-            self.views_ = learn_views(self._packed, self.n_features_in_)
-            self.ridge_, (ridge, twins, twin_ridge) = fit_ridge(
-                self.views_, self._packed, labels, run, lambda share: advance(0.7 * share)
-            )
-            forest = _take_held_out(self.forest_, ridge)
-            # Among rows with one profile, the lowest held-out score gives away the row that has
-            # the term. So later stages learn only from scores that saw no row of the profile.
-            twin_forest, forest[twins] = forest[twins], ridge[twins]
-            self.cuts_ = np.column_stack(
-                [
-                    np.quantile(blend(*pair), RANK_QUANTILES)
-                    for pair in zip(ridge.T, forest.T, strict=True)
-                ]
-            )
-            ranks = self._ranks(ridge, forest)
-            self.ranks_ = np.packbits(ranks, axis=1)
-            self.second_forest_ = HierarchicalForest(
-                n_trees,
-                min_samples_leaf=5,
-                term_weights=1 / (self._prevalence + 0.01),
-                random_state=seeds[1],
-                n_jobs=self.n_jobs,
-            ).fit(ranks, labels, lambda trees: advance(0.1 * trees / n_trees))
-            del ranks
-            second = _take_held_out(self.second_forest_, forest)
-            second[twins] = ridge[twins]
-            evidence = Evidence(ridge, forest, second, _breadth(self._packed))
-            self.network_ = fit_network(evidence, labels, self._prevalence, self.edges_, seeds[2])
-            scores = combine(self.network_, evidence, self._prevalence, self.edges_)
-            # What the other rows of a profile add bypasses the network, for the same reason.
-            shift = blend(twin_ridge, twin_forest) - ridge[twins]
-            scores[twins] = np.clip(scores[twins] + shift, 0, 1)
-            return cap_by_ancestors(scores, self.edges_)
+    def score_repeats(self, task: Task, folds: Array) -> Iterator[Block]:
+        yield self._unseen
 
     def predict_proba(self, X: Any) -> Array:
-        """Scores of all terms for each profile: float32, rows × terms."""
-        check_is_fitted(self, "network_")
-        packed = self._new_profiles(X).bits
-        forest = self.forest_.set_params(n_jobs=self.n_jobs).predict(X)
+        profiles = self._new_profiles(X)
+        forest = self.forest_.set_params(n_jobs=self.n_jobs).predict(profiles)
         with self._threads() as run:
-            ridge = predict_ridge(self.ridge_, self.views_, self._packed, packed, run)
+            ridge = predict_ridge(self.ridge_, self.views_, self._profiles.bits, profiles.bits, run)
             ranks = self._ranks(ridge, forest)
             second = self.second_forest_.set_params(n_jobs=self.n_jobs).predict(ranks)
-            evidence = Evidence(ridge, forest, second, _breadth(packed))
-            return combine(self.network_, evidence, self._prevalence, self.edges_)
+            smoothed = self.smoother_.predict(ridge) if self.smoother_ else ridge
+            evidence = Evidence(ridge, forest, second, smoothed, _breadth(profiles))
+            return combine(self.network_, evidence, self._prevalence, self.edges_, run)
+
+    def memory_needed(self, size: Size) -> int:
+        n_solved, n_features = min(size.n_rows, MAX_SOLVED), min(5 * size.n_genomes, 2768)
+        part = n_solved * (2 * n_solved + 4 * n_features) + 20 * size.n_terms * MAX_PART
+        rows = size.n_rows * (22 * size.n_terms + 4 * N_LANDMARKS)
+        forest = self._forest(size.n_rows).memory_needed(size)
+        return 40 * size.n_genomes**2 + min(part, 20 * rows) + rows + 2 * forest
 
     def to_arrays(self) -> dict[str, Array]:
-        """The fitted model as plain arrays, for `restore_model`."""
         check_is_fitted(self, "network_")
         stages = {
             "forest": self.forest_.to_arrays(),
             "second_forest": self.second_forest_.to_arrays(),
             "views": self.views_._asdict(),
             "ridge": self.ridge_._asdict(),
+            "smoother": self.smoother_._asdict() if self.smoother_ else {},
             "network": self.network_._asdict(),
         }
         return {"edges": self.edges_, "cuts": self.cuts_, "ranks": self.ranks_} | {
@@ -149,27 +131,61 @@ class StackedEnsemble(TermScorer):
 
         forest = HierarchicalForest.from_arrays(stage("forest"), X, Y)
         model = cls(forest.n_estimators, edges=arrays["edges"])
-        labels = model._index(X, Y)
-        model.edges_, model.cuts_, model.ranks_ = arrays["edges"], arrays["cuts"], arrays["ranks"]
-        ranks = unpack(model.ranks_, model.cuts_.size)
-        model.forest_ = forest
-        model.second_forest_ = HierarchicalForest.from_arrays(stage("second_forest"), ranks, labels)
+        model._index(Task.of(X, Y))
+        model.forest_, model.cuts_, model.ranks_ = forest, arrays["cuts"], arrays["ranks"]
+        ranks = Packed(model.ranks_, model.cuts_.size)
+        model.second_forest_ = HierarchicalForest.from_arrays(stage("second_forest"), ranks, Y)
         model.views_, model.ridge_ = Views(**stage("views")), Ridge(**stage("ridge"))
+        # A run of format 1 has none, and its network does not ask for one.
+        model.smoother_ = Smoother(**stage("smoother")) if stage("smoother") else None
         model.network_ = Network(**stage("network"))
         return model
 
-    def _index(self, X: Any, Y: Any) -> Array:
-        self._packed, self.n_features_in_ = pack(X, "X")
-        labels = as_booleans(as_matrix(Y, "Y"), "Y")
-        self._prevalence = (labels.sum(axis=0) / max(len(labels), 1)).astype(np.float32)
-        self.classes_ = np.arange(labels.shape[1])
+    def _index(self, task: Task) -> Array:
+        self._profiles, labels = task.profiles[task.training], task.labels[task.training].toarray()
+        self.n_features_in_ = task.profiles.n_columns
+        self._prevalence = (labels.sum(axis=0) / len(labels)).astype(np.float32)
+        self.edges_ = close_edges(self.edges, task.n_terms)
         return labels
 
-    def _ranks(self, ridge: Array, forest: Array) -> Array:
-        ranks = np.empty((len(ridge), *self.cuts_.shape), bool)
+    def _fit(self, task: Task, labels: Array, folds: Array) -> Array:
+        """Each row's scores, made without any row of its profile."""
+        seeds = check_random_state(self.random_state).randint(2**31, size=3).tolist()
+        packed = self._profiles.bits
+        first, profile_of_row = distinct_rows(packed)
+        self.forest_ = self._forest(len(labels), term_weights=self.term_weights)
+        self.second_forest_ = self._forest(
+            len(labels), term_weights=1 / (self._prevalence + 0.01), min_samples_leaf=5
+        )
+        with self._threads() as run:
+            self.views_ = learn_views(packed[first], self.n_features_in_)
+            self.ridge_, ridge = fit_ridge(self.views_, packed, labels, run, task.part(0.7).advance)
+            forest = _held_out(self.forest_, seeds[0], task.part(0.1), folds, ridge)
+            sample = first[:: len(first) // 5000 + 1]
+            self.cuts_ = np.quantile(blend(ridge[sample], forest[sample]), RANK_QUANTILES, axis=0)
+            ranks = self._ranks(ridge, forest)
+            self.ranks_, on_ranks = ranks.bits, replace(task.part(0.1), profiles=ranks)
+            second = _held_out(self.second_forest_, seeds[1], on_ranks, folds, forest)
+            self.smoother_, smoothed = fit_smoother(ridge[first], labels[first], run)
+            smoothed = smoothed[profile_of_row]
+            evidence = Evidence(ridge, forest, second, smoothed, _breadth(self._profiles))
+            terms = self._prevalence, self.edges_
+            self.network_ = fit_network(evidence, labels, *terms, seeds[2], run)
+            task.advance(0.1)
+            return combine(self.network_, evidence, *terms, run)
+
+    def _forest(self, n_rows: int, **settings: Any) -> HierarchicalForest:
+        most = check_count("n_estimators", self.n_estimators)
+        share = np.clip(ROWS_FOR_ALL_TREES / n_rows, LEAST_SHARE_OF_TREES, 1)
+        trees = min(most, max(ceil(share * most), 30))
+        return HierarchicalForest(trees, n_jobs=self.n_jobs, **settings)
+
+    def _ranks(self, ridge: Array, forest: Array) -> Packed:
+        bits = np.empty((len(ridge), -(-self.cuts_.size // 8)), np.uint8)
         for rows in row_blocks(*ridge.shape):
-            ranks[rows] = blend(ridge[rows], forest[rows])[:, None] > self.cuts_
-        return ranks.reshape(len(ridge), self.cuts_.size)
+            above = blend(ridge[rows], forest[rows])[:, None] > self.cuts_
+            bits[rows] = np.packbits(above.reshape(len(above), -1), axis=1)
+        return Packed(bits, self.cuts_.size)
 
     @contextmanager
     def _threads(self) -> Iterator[Map]:
@@ -177,12 +193,31 @@ class StackedEnsemble(TermScorer):
             yield run
 
 
-def _take_held_out(forest: HierarchicalForest, fallback: Array) -> Array:
-    """Move the out-of-bag scores out of a forest, filling in rows that no tree left out."""
-    scores = vars(forest).pop("oob_scores_")
+def _held_out(
+    forest: HierarchicalForest, seed: int, task: Task, folds: Array, fallback: Array
+) -> Array:
+    """Fit a forest, and score each row without its profile. Rows without a score get `fallback`."""
+    scores = joined(forest.set_params(random_state=seed).fit_and_score(task))
+    for rows, unseen in forest.score_repeats(task.part(0), folds):
+        scores[rows] = unseen
     np.copyto(scores, fallback, where=np.isnan(scores))
     return scores
 
 
-def _breadth(packed: Array) -> Array:
-    return np.bitwise_count(packed).sum(axis=1, dtype=np.float32)
+def _with_other_rows(packed: Array, labels: Array, scores: Array) -> Array:
+    """Move scores towards the labels of the other rows with the same profile.
+
+    The pull follows from how well such rows agree, beyond what their scores expect.
+    """
+    if not len(labels):
+        return scores
+    profile, errors = distinct_rows(packed)[1], labels - scores
+    members = sparse.csr_array((np.ones(len(labels), np.float32), (profile, range(len(labels)))))
+    n_others = np.bincount(profile)[profile, None].astype(np.float32) - 1
+    others = ((members @ errors)[profile] - errors) / n_others
+    agreement = float(np.clip(np.vdot(errors, others) / (np.vdot(errors, errors) + 1e-9), 0, 0.9))
+    return np.clip(scores + others * n_others * agreement / (1 + (n_others - 1) * agreement), 0, 1)
+
+
+def _breadth(profiles: Packed) -> Array:
+    return np.bitwise_count(profiles.bits).sum(axis=1, dtype=np.float32)

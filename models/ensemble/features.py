@@ -6,18 +6,20 @@ hold a member at all: once by overall gene content, which follows phylogeny, and
 content, which gives more say to its finer patterns.
 """
 
+from math import log
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 from scipy.cluster.hierarchy import linkage
+from scipy.linalg import eigh
 from scipy.spatial.distance import squareform
 
 from ..inputs import row_blocks, unpack
 
 Array = np.ndarray
 
-N_COMPONENTS = 768
+N_COMPONENTS, MAX_PROFILES = 768, 16_384
 # Per tree: the components it is built from, the power of their variance, and the clades kept.
 TREES = ((None, 0.5, 1200), (300, 0.25, 800))
 # Per view: its share of the similarity, and how fast that falls with the angle between profiles.
@@ -37,11 +39,11 @@ class Views(NamedTuple):
         whitened = self._whiten(packed, None)
         reached = _reached(packed, unpack(self.clades, len(self.genome_means)))
         by_clade = (reached - self.clade_means) * self.clade_scales
-        return [_unit(view) for view in (whitened, *np.hsplit(by_clade, [self.n_first_tree]))]
+        return [unit(view) for view in (whitened, *np.hsplit(by_clade, [self.n_first_tree]))]
 
     def leading_axes(self, packed: Array, count: int) -> Array:
         """A short and cheap unit vector per profile."""
-        return _unit(self._whiten(packed, count))
+        return unit(self._whiten(packed, count))
 
     def _whiten(self, packed: Array, count: int | None) -> Array:
         centred = unpack(packed, len(self.genome_means)) - self.genome_means
@@ -52,12 +54,16 @@ def similarity(first: list[Array], second: list[Array]) -> Array:
     """The kernel between two sets of profiles, given as their `features`."""
     total = np.zeros((len(first[0]), len(second[0])), np.float32)
     for ours, theirs, share, sharpness in zip(first, second, SHARES, SHARPNESS, strict=True):
-        total += share * np.exp(sharpness * (ours @ theirs.T - 1))
+        part = ours @ theirs.T
+        part *= sharpness
+        part += log(share) - sharpness
+        total += np.exp(part, out=part)
     return total
 
 
 def learn_views(packed: Array, n_genomes: int) -> Views:
     """Learn the views from profiles alone."""
+    packed = packed[:: len(packed) // MAX_PROFILES + 1]
     blocks = [packed[rows] for rows in row_blocks(len(packed), n_genomes)]
     products = np.zeros((n_genomes, n_genomes))
     for block in blocks:
@@ -66,7 +72,7 @@ def learn_views(packed: Array, n_genomes: int) -> Views:
     means = products.diagonal() / len(packed)
     covariance = products / len(packed) - np.outer(means, means)
     scales = (np.sqrt(covariance.diagonal()) + 1e-3) ** -0.5
-    variances, axes = np.linalg.eigh(covariance * np.outer(scales, scales))
+    variances, axes = eigh((covariance * np.outer(scales, scales)).astype(np.float32), driver="evd")
     variances, axes = np.maximum(variances[::-1], 1e-6), axes[:, ::-1]
     projection = (scales[:, None] * axes * variances**-0.25)[:, :N_COMPONENTS]
 
@@ -91,7 +97,7 @@ def _strongest_clades(places: Array, n_clades: int) -> tuple[Array, Array]:
 
     Heights are cubed, so that deep branches count for far more than those between strains.
     """
-    n_genomes, directions = len(places), _unit(places)
+    n_genomes, directions = len(places), unit(places)
     distances = squareform(np.maximum(1 - directions @ directions.T, 0), checks=False)
     members = np.eye(2 * n_genomes - 1, n_genomes, dtype=bool)
     heights, lengths = np.zeros(len(members)), np.zeros(len(members))
@@ -110,6 +116,6 @@ def _reached(packed: Array, clades: Array) -> Array:
     return presence @ sparse.csr_array(clades, dtype=np.float32).T > 0
 
 
-def _unit(vectors: Array) -> Array:
+def unit(vectors: Array) -> Array:
     lengths = np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
     return np.ascontiguousarray(vectors / lengths)

@@ -1,8 +1,10 @@
 """Kernel ridge regression of all terms on profile similarity, with exact leave-one-out scores.
 
 The cost is cubic in the rows, so a large snapshot is halved along its main axis of variation
-until each part is small enough, and each part is solved alone. Work is cut into fixed panels, one
-BLAS thread each: the result does not depend on the threads, and Ctrl-C is noticed between panels.
+until each part is small enough. Each part is solved alone, and without the profiles whose labels
+say least: a third of eggNOG's hold 2% of a term's groups.
+
+Work is cut into fixed panels, one BLAS thread each, so the result does not depend on the threads.
 """
 
 from collections.abc import Callable
@@ -20,7 +22,7 @@ from .features import Views, similarity
 Array = np.ndarray
 
 PENALTY = 0.6
-MAX_PART = 16_384
+MAX_PART, MAX_SOLVED = 16_384, 10_240
 PANEL = 512
 N_ROUTING_AXES = 32
 
@@ -29,30 +31,21 @@ class Ridge(NamedTuple):
     """Rows with one profile are solved as one, with their mean labels and a smaller penalty."""
 
     planes: Array  # a heap of cuts: a direction, then the value at which to cut
-    first_rows: Array  # per distinct profile: its first row
-    parts: Array  # per distinct profile
+    first_rows: Array  # per solved profile: its first row
+    parts: Array  # per solved profile
     means: Array  # parts × terms
-    coefficients: Array  # float16, distinct profiles × terms
-
-
-class LeftOut(NamedTuple):
-    scores: Array  # per row, fitted without any row of its profile
-    twins: Array  # the rows that share their profile
-    twin_scores: Array  # per twin, fitted without that row alone
+    coefficients: Array  # float16, solved profiles × terms
 
 
 def fit_ridge(
     views: Views, packed: Array, labels: Array, run: Map, advance: Callable[[float], None]
-) -> tuple[Ridge, LeftOut]:
-    """The model and its leave-one-out scores. `advance` is given shares of the work."""
+) -> tuple[Ridge, Array]:
+    """The model, and each row's scores from the other profiles. `advance` gets shares of work."""
     first_rows, profile_of_row = distinct_rows(packed)
     planes, parts = _cut(_routing_places(views, packed[first_rows], run))
-    n_parts, n_terms = len(planes) + 1, labels.shape[1]
-    means = np.empty((n_parts, n_terms), np.float32)
-    coefficients = np.empty((len(parts), n_terms), np.float16)
-    twins = np.flatnonzero(np.bincount(profile_of_row)[profile_of_row] > 1)
-    scores, twin_scores = (np.empty((len(rows), n_terms), np.float32) for rows in (labels, twins))
-
+    n_parts, rarity = len(planes) + 1, (labels.sum(axis=0) + 1.0) ** -0.7
+    means, solved, coefficients = np.empty((n_parts, labels.shape[1]), np.float32), [], []
+    scores = np.empty(labels.shape, np.float32)
     for part in range(n_parts):
         rows = np.flatnonzero(parts[profile_of_row] == part)
         profiles, place, sizes = np.unique(
@@ -60,22 +53,20 @@ def fit_ridge(
         )
         members = sparse.csr_array((np.ones(len(rows), np.float32), (place, np.arange(len(rows)))))
         sums = members @ labels[rows]
-        targets = sums / sizes[:, None].astype(np.float32)
+        kept, rest = np.split(np.argsort(-(sums @ rarity), kind="stable"), [MAX_SOLVED])
+        targets = sums[kept] / sizes[kept, None].astype(np.float32)
         means[part] = targets.mean(axis=0)
-        panels = list(run(views.features, _panels(packed[first_rows[profiles]])))
-        coefficients[profiles], left_out, variances = _regress(
-            panels, targets, PENALTY / sizes, run, lambda share: advance(share / n_parts)
+        known = list(run(views.features, _panels(packed[first_rows[profiles[kept]]])))
+        weights, sums[kept] = _regress(
+            known, targets, PENALTY / sizes[kept], run, lambda share: advance(share / n_parts)
         )
-        scores[rows] = left_out[place]
-
-        # A twin's score moves from that towards the mean of the other rows of its profile.
-        rows, place = rows[sizes[place] > 1], place[sizes[place] > 1]
-        n_others, variance = sizes[place, None] - 1, variances[place, None]
-        surplus = sums[place] - labels[rows] - n_others * scores[rows]
-        gain = variance / (n_others * variance + PENALTY)
-        twin_scores[np.searchsorted(twins, rows)] = scores[rows] + gain * surplus
-    ridge = Ridge(planes, first_rows, parts, means, coefficients)
-    return ridge, LeftOut(scores, twins, twin_scores)
+        others = packed[first_rows[profiles[rest]]]
+        sums[rest] = means[part] + _weigh(views, others, known, weights, run)
+        scores[rows] = sums[place]
+        solved.append(profiles[kept])
+        coefficients.append(weights.astype(np.float16))
+    solved = np.concatenate(solved)
+    return Ridge(planes, first_rows[solved], parts[solved], means, np.vstack(coefficients)), scores
 
 
 def predict_ridge(ridge: Ridge, views: Views, training: Array, packed: Array, run: Map) -> Array:
@@ -86,18 +77,24 @@ def predict_ridge(ridge: Ridge, views: Views, training: Array, packed: Array, ru
         node = 2 * node + 1 + ((places * plane[:, :-1]).sum(axis=1) > plane[:, -1])
     parts = node - len(ridge.planes)
     scores = ridge.means[parts]
-
-    def add_scores(known: list[list[Array]], coefficients: list[Array], rows: Array) -> None:
-        features = views.features(packed[rows])
-        for panel, weights in zip(known, coefficients, strict=True):
-            scores[rows] += similarity(features, panel) @ weights
-
     for part in np.unique(parts):
-        own = ridge.parts == part
+        own, rows = ridge.parts == part, parts == part
         known = list(run(views.features, _panels(training[ridge.first_rows[own]])))
-        add = partial(add_scores, known, _panels(ridge.coefficients[own].astype(np.float32)))
-        list(run(add, _panels(np.flatnonzero(parts == part))))
+        weights = ridge.coefficients[own].astype(np.float32)
+        scores[rows] += _weigh(views, packed[rows], known, weights, run)
     return scores
+
+
+def _weigh(
+    views: Views, packed: Array, known: list[list[Array]], weights: Array, run: Map
+) -> Array:
+    """The similarities of profiles to the `known` ones, times their weights."""
+
+    def weigh(profiles: Array) -> Array:
+        features, pairs = views.features(profiles), zip(known, _panels(weights), strict=True)
+        return np.sum([similarity(features, panel) @ own for panel, own in pairs], axis=0)
+
+    return np.vstack(list(run(weigh, _panels(packed))))
 
 
 def _panels(rows: Array) -> list[Array]:
@@ -128,15 +125,17 @@ def _regress(
     penalties: Array,
     run: Map,
     advance: Callable[[float], None],
-) -> tuple[Array, Array, Array]:
-    """The coefficients of the centred targets, and each row's left-out scores and variance."""
+) -> tuple[Array, Array]:
+    """The coefficients of the centred targets, and each row's left-out scores."""
     factor = _inverse_factor(panels, penalties, run, advance)
     centred = targets - targets.mean(axis=0)
-    solution, diagonal = _solve(factor, centred, run)
+    solution, diagonal = _solve(
+        factor, np.column_stack([centred, np.ones_like(centred[:, 0])]), run
+    )
     # The mean holds a share of each row's own targets, which must be left out as well.
-    mean_effect = _solve(factor, np.ones((len(targets), 1), np.float32), run)[0]
+    solution, mean_effect = np.hsplit(solution, [-1])
     residuals = (solution + mean_effect * centred / max(len(targets) - 1, 1)) / diagonal[:, None]
-    return solution, targets - residuals, 1 / diagonal - penalties
+    return solution, targets - residuals
 
 
 def _inverse_factor(

@@ -12,15 +12,15 @@ from sklearn.neural_network import MLPClassifier
 
 from ..inputs import row_blocks
 from ..ontology import best_descendants, cap_by_ancestors
+from ..threads import Map
 
 Array = np.ndarray
 
-N_HIDDEN, N_EPOCHS, STEPS_PER_EPOCH = 24, 10, 400
+N_HIDDEN, N_EPOCHS, STEPS_PER_EPOCH = 24, 6, 300
 # The most true pairs, and false pairs, that the network learns from.
-MAX_TRUE, MAX_FALSE = 250_000, 500_000
+MAX_TRUE, MAX_FALSE = 120_000, 240_000
 # With this many true pairs the network has half the say; the plain mean has the rest.
 HALF_TRUST = 10_000
-N_FEATURES = 10
 
 
 class Evidence(NamedTuple):
@@ -29,6 +29,7 @@ class Evidence(NamedTuple):
     ridge: Array
     forest: Array
     second_forest: Array
+    smoothed: Array
     breadth: Array  # genomes per profile
 
     def rows(self, chosen: slice) -> "Evidence":
@@ -36,9 +37,10 @@ class Evidence(NamedTuple):
 
 
 class Network(NamedTuple):
-    hidden: Array  # the last row is the bias
+    hidden: Array  # for the first so many features; the last row is the bias
     output: Array  # the last item is the bias
     trust: Array
+    offsets: Array = np.zeros(1, np.float32)  # per term, added to the output
 
 
 def blend(ridge: Array, forest: Array) -> Array:
@@ -46,70 +48,90 @@ def blend(ridge: Array, forest: Array) -> Array:
 
 
 def fit_network(
-    evidence: Evidence, labels: Array, prevalence: Array, edges: Array, seed: int
+    evidence: Evidence, labels: Array, prevalence: Array, edges: Array, seed: int, run: Map
 ) -> Network:
-    """Learn from held-out evidence."""
-    n_true = int(labels.sum())
-    n_false = labels.size - n_true
+    """Learn from held-out evidence. A frequent term's true pairs are thinned the most."""
+    counts = labels.sum(axis=0)
+    n_true, n_false = counts.sum(), labels.size - counts.sum()
     if min(n_true, n_false) < 100:
-        return Network(np.zeros((N_FEATURES + 1, 1)), np.zeros(2), np.array(0.0))
-    random = np.random.default_rng(seed)
-    true_rate, false_rate = min(1, MAX_TRUE / n_true), min(1, MAX_FALSE / n_false)
-    samples = []
-    for rows in row_blocks(len(labels), labels.shape[1] * N_FEATURES):
-        kept = random.random(labels[rows].shape) < np.where(labels[rows], true_rate, false_rate)
-        samples.append(
-            (_features(evidence.rows(rows), prevalence, edges)[kept], labels[rows][kept])
-        )
-    features, truth = (np.concatenate(parts) for parts in zip(*samples, strict=True))
+        return Network(np.zeros((1, 1)), np.zeros(2), np.array(0.0))
+    shares = np.sqrt(counts + 1)
+    true_rates = np.minimum(MAX_TRUE * shares / shares.sum() / (counts + 1), 1)
+    false_rate = min(1, MAX_FALSE / n_false)
 
-    mean, spread = features.mean(axis=0), features.std(axis=0) + 1e-3
+    def sample(rows: slice) -> tuple[Array, Array]:
+        draws = np.random.default_rng([seed, rows.start]).random(labels[rows].shape, np.float32)
+        kept = np.nonzero(draws < np.where(labels[rows], true_rates, false_rate))
+        return _features(evidence.rows(rows), prevalence, edges, kept).T, labels[rows][kept]
+
+    samples = zip(*run(sample, row_blocks(len(labels), 8 * labels.shape[1])), strict=True)
+    features, truth = map(np.concatenate, samples)
+    mean, spread = features.mean(axis=0, dtype=float), features.std(axis=0, dtype=float) + 1e-3
+    features = ((features - mean) / spread).astype(np.float32, order="C")
     batch_size: Any = max(32, len(truth) // STEPS_PER_EPOCH)
     network = MLPClassifier(
-        (N_HIDDEN,),
-        batch_size=batch_size,
-        learning_rate_init=0.004,
-        random_state=seed,
+        (N_HIDDEN,), batch_size=batch_size, learning_rate_init=0.006, random_state=seed
     )
-    features = (features - mean) / spread
     for _ in range(N_EPOCHS):
         network.partial_fit(features, truth, classes=[False, True])
     weights = network.coefs_[0] / spread[:, None]
-    bias = network.intercepts_[1][0] + np.log(false_rate / true_rate)  # undoes the sampling
     return Network(
         np.vstack([weights, network.intercepts_[0] - mean @ weights]),
-        np.append(network.coefs_[1], bias),
+        np.append(network.coefs_[1], network.intercepts_[1]),
         np.array(n_true / (n_true + HALF_TRUST)),
+        np.log(false_rate / true_rates).astype(np.float32),  # undoes the sampling
     )
 
 
-def combine(network: Network, evidence: Evidence, prevalence: Array, edges: Array) -> Array:
-    """The final scores, none above an ancestor's."""
+def combine(
+    network: Network, evidence: Evidence, prevalence: Array, edges: Array, run: Map
+) -> Array:
+    """The final scores, none above an ancestor's. They take the place of the ridge's."""
     hidden, output = network.hidden.astype(np.float32), network.output.astype(np.float32)
-    scores, trust = np.empty(evidence.ridge.shape, np.float32), float(network.trust)
-    for rows in row_blocks(len(scores), len(prevalence) * N_HIDDEN):
+    trust = float(network.trust)
+
+    def score(rows: slice) -> None:
         own = evidence.rows(rows)
-        units = np.maximum(_features(own, prevalence, edges) @ hidden[:-1] + hidden[-1], 0)
+        features = _features(own, prevalence, edges, ...)[: len(hidden) - 1]
+        units = np.tensordot(hidden[:-1].T, features, 1)
+        units += hidden[-1, :, None, None]
+        logits = np.tensordot(output[:-1], np.maximum(units, 0, out=units), 1) + output[-1]
         plain = np.clip((2 * blend(own.ridge, own.forest) + own.second_forest) / 3, 0, 1)
-        mixed = trust * expit(units @ output[:-1] + output[-1]) + (1 - trust) * plain
+        mixed = trust * expit(logits + network.offsets) + (1 - trust) * plain
         # Where a term and its ancestor disagree, neither is surely right: they meet halfway.
         raised = np.maximum(mixed, best_descendants(mixed, edges))
-        scores[rows] = (raised + cap_by_ancestors(mixed, edges)) / 2
-    return scores
+        own.ridge[:] = (raised + cap_by_ancestors(mixed, edges)) / 2
+
+    list(run(score, row_blocks(len(evidence.ridge), 2 * N_HIDDEN * len(prevalence))))
+    return evidence.ridge
 
 
-def _features(evidence: Evidence, prevalence: Array, edges: Array) -> Array:
-    """Rows × terms × N_FEATURES."""
+def _features(evidence: Evidence, prevalence: Array, edges: Array, pairs: Any) -> Array:
+    """Features × the chosen pairs of row and term. Stored networks rely on their order."""
     mean = blend(evidence.ridge, evidence.forest)
-    downwards = np.ascontiguousarray(edges[np.argsort(edges[:, 1], kind="stable"), ::-1])
-    lowest_ancestor = 1 - best_descendants(1 - mean, downwards)
-    scores = *evidence[:3], lowest_ancestor, best_descendants(mean, edges)
-    features = np.broadcast_arrays(
-        mean,
-        *(np.arcsinh(score / (prevalence + 0.003)) for score in scores),
-        np.log(prevalence + 0.001),
-        np.log1p(evidence.breadth)[:, None],
-        mean.mean(axis=1, keepdims=True),
-        (mean - prevalence).std(axis=1, keepdims=True),
+
+    def at_pairs(values: Array) -> Array:
+        return np.broadcast_to(values, mean.shape)[pairs]
+
+    def lift(scores: Array) -> Array:
+        return np.arcsinh(scores[pairs] / scale)
+
+    scale = at_pairs(prevalence + 0.003)
+    features = (
+        mean[pairs],
+        *map(lift, evidence[:3]),
+        lift(_lowest_ancestors(mean, edges)),
+        lift(best_descendants(mean, edges)),
+        at_pairs(np.log(prevalence + 0.001)),
+        at_pairs(np.log1p(evidence.breadth)[:, None]),
+        at_pairs(mean.mean(axis=1, keepdims=True)),
+        at_pairs((mean - prevalence).std(axis=1, keepdims=True)),
+        lift(evidence.smoothed),
+        at_pairs(evidence.forest.mean(axis=1, keepdims=True)),
     )
-    return np.stack(features, axis=-1, dtype=np.float32)
+    return np.stack(features, dtype=np.float32)
+
+
+def _lowest_ancestors(scores: Array, edges: Array) -> Array:
+    downwards = np.ascontiguousarray(edges[np.argsort(edges[:, 1], kind="stable"), ::-1])
+    return 1 - best_descendants(1 - scores, downwards)

@@ -5,6 +5,7 @@ from model_data import simulate
 from phylovault.models import cross_validated_scores, grouped_folds, make_model, mean_auprc
 from phylovault.models.ensemble import ridge
 from phylovault.models.ensemble.features import learn_views, similarity
+from phylovault.models.ensemble.smoothing import fit_smoother
 
 X, Y, EDGES = simulate(90, noise=0.2)
 X[1] = X[2] = X[0]
@@ -26,17 +27,31 @@ def plain_ridge(known, row):
     return mean + kernel[row, known] @ np.linalg.solve(system, Y[known] - mean)
 
 
-def test_left_out_scores_equal_those_of_refitting(monkeypatch):
+def test_left_out_scores_equal_those_of_refitting_without_the_profile(monkeypatch):
     monkeypatch.setattr(ridge, "PANEL", 25)
-    _, left_out = fit()
+    _, scores = fit()
     rows = np.arange(len(X))
     for row in 3, 40, 89:
-        expected = plain_ridge(np.delete(rows, row), row)
-        np.testing.assert_allclose(left_out.scores[row], expected, atol=1e-4)
-    assert left_out.twins.tolist() == [0, 1, 2]
-    np.testing.assert_allclose(left_out.scores[1], plain_ridge(rows[3:], 1), atol=1e-4)
-    expected = plain_ridge(np.delete(rows, 1), 1)
-    np.testing.assert_allclose(left_out.twin_scores[1], expected, atol=1e-4)
+        np.testing.assert_allclose(scores[row], plain_ridge(np.delete(rows, row), row), atol=1e-4)
+    np.testing.assert_allclose(scores[1], plain_ridge(rows[3:], 1), atol=1e-4)
+
+
+def test_profiles_that_are_not_solved_score_as_new_ones_and_have_the_poorest_labels(monkeypatch):
+    monkeypatch.setattr(ridge, "MAX_SOLVED", 60)
+    model, scores = fit()
+    rest = np.setdiff1d(np.arange(3, len(X)), model.first_rows)
+    new = ridge.predict_ridge(model, VIEWS, PACKED, PACKED[rest], map)
+    np.testing.assert_allclose(scores[rest], new, atol=0.005)
+    assert len(rest) == 28
+    assert Y[rest].mean() < Y[model.first_rows].mean() / 1.5
+
+
+def test_a_rows_own_labels_barely_move_its_smoothed_scores():
+    scores, changed = fit()[1][2:], Y[2:].copy()
+    changed[7] = ~changed[7]
+    smoothed, again = (fit_smoother(scores, labels, map)[1] for labels in (Y[2:], changed))
+    # They reach it through the terms' means alone, and its neighbours directly.
+    assert np.abs(again - smoothed)[7].max() < 0.03 < np.abs(again - smoothed).max()
 
 
 def test_a_large_snapshot_is_cut_and_each_profile_finds_its_part(monkeypatch):
