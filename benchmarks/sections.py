@@ -193,7 +193,7 @@ def best(inputs: Inputs) -> None:
 def commands(inputs: Inputs) -> None:
     """The other commands, on the demo's simulated warehouse. They have no peer"""
     folder = inputs.fresh("demo")
-    show("`demo`", command(PHYLOVAULT, "demo", folder))
+    show("`demo --simulated`", command(PHYLOVAULT, "demo", "--simulated", folder))
     db, out = folder / "phylovault.duckdb", folder / "out"
     cli(db, "snapshot", "create", "old", "--as-of", 2018)
     for line in (

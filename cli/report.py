@@ -24,6 +24,9 @@ def report(
         list[str] | None,
         text_option("FILE", "Add a .sql file, or a library query, as a section; repeatable."),
     ] = None,
+    enrich: Annotated[
+        list[str] | None, text_option("FILE", "Add a section on this list of genes; repeatable.")
+    ] = None,
     links: Annotated[
         list[str] | None,
         text_option("GROUP", "Add a section on this group's partners; repeatable."),
@@ -42,7 +45,7 @@ def report(
     from ..reports import write_report
 
     options = given(
-        sections=section, links=links, chart_formats=chart_format, min_groups=min_groups
+        sections=section, enrich=enrich, links=links, chart_formats=chart_format, min_groups=min_groups
     )
     write_report(warehouse, path, charts=charts, title=title, **options, **asdict(pin))
     logging.getLogger("phylovault").info("Wrote %s", path)

@@ -1,6 +1,5 @@
 """Charts and the HTML report."""
 
-from .enrichment_history import plot_enrichment_history
-from .report import write_report
+import lazy_loader
 
-__all__ = ["plot_enrichment_history", "write_report"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -14,7 +14,7 @@ from ..warehouse.exports.tables import replacing
 from ..warehouse.history.named_queries import named_query
 from ..warehouse.storage.session import choice
 from .page import Page
-from .parts import changes, genes, known, model, own, partners, predictions, sources, studies
+from .parts import changes, enrichment, genes, known, model, own, partners, predictions, sources, studies
 from .rendering import render
 
 log = logging.getLogger("phylovault")
@@ -25,6 +25,7 @@ def write_report(
     path: str | Path,
     *,
     sections: Sequence[str | Path] = (),
+    enrich: str | Path | Sequence[str | Path] = (),
     links: str | Sequence[str] = (),
     charts: str | Path | None = None,
     chart_formats: Sequence[str] = ("svg", "png"),
@@ -44,6 +45,7 @@ def write_report(
     Args:
         sections: `.sql` files, or names from the query library, to add. They can read the
             warehouse and no other file.
+        enrich: Files that list genes, each of which gets a section on its enrichment.
         links: Groups, each of which gets a section on its partners.
         charts: A folder in which to save each chart as well.
         chart_formats: Any of `svg`, `png` and `pdf`.
@@ -62,9 +64,8 @@ def write_report(
     with replacing(Path(path)) as draft, _each_notice_once():
         # A bad path or a bad query should fail before the slow work, not after it.
         added = [own.section(page, query) for query in queries]
-        added += [
-            partners.section(page, each) for each in ([links] if isinstance(links, str) else links)
-        ]
+        added += [enrichment.section(page, each) for each in _several(enrich)]
+        added += [partners.section(page, str(each)) for each in _several(links)]
         with progress("Writing the report", None):
             results = [part.section(page) for part in (known, changes, model, predictions)]
             shown = [*results, *added, studies.section(page), sources.section(page, credits)]
@@ -77,6 +78,10 @@ def write_report(
             for format in formats:
                 save_figure(chart.figure, folder / f"{chart.name}.{format}")
     return Path(path)
+
+
+def _several(given: str | Path | Sequence[str | Path]) -> Sequence[str | Path]:
+    return [given] if isinstance(given, str | Path) else given
 
 
 @contextmanager

@@ -1,7 +1,10 @@
+import fcntl
 import json
 import logging
 import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -105,3 +108,23 @@ def own_world(world, warehouse):
     """A copy that a test may change, and that `cli` runs on."""
     shutil.copy(world.path, warehouse.path)
     return warehouse
+
+
+@pytest.fixture(scope="session")
+def demo_of(tmp_path_factory):
+    """The folder of the real or the simulated demo, with its `output.txt`. Workers share it."""
+    shared = tmp_path_factory.getbasetemp()
+    shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
+
+    def demo(simulated=False):
+        folder = shared / f"demo-{'simulated' if simulated else 'real'}"
+        with folder.with_suffix(".lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not (folder / "output.txt").exists():
+                command = [sys.executable, "-m", "phylovault.cli", "demo", folder]
+                done = subprocess.run(command + ["--simulated"] * simulated, capture_output=True)
+                assert done.returncode == 0, done.stderr
+                (folder / "output.txt").write_bytes(done.stdout + done.stderr)
+        return folder
+
+    return demo
