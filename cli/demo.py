@@ -1,31 +1,45 @@
 """`demo`."""
 
 import os
+import shlex
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from .options import text_option
+from .options import given, text_option
 from .output import Output
 
 
 def demo(
     folder: Annotated[Path, Argument(help="Where its files go.")] = Path("phylovault-demo"),
     db: Annotated[Path | None, text_option("FILE", "Default: phylovault.duckdb there.")] = None,
-    size: Annotated[float, Option(help="Scales the simulated archive.")] = 1.0,
-    seed: Annotated[int, Option(metavar="N", help="Seeds the simulation.")] = 0,
+    simulated: Annotated[
+        bool, Option("--simulated", help="Use a simulated archive of many genomes and years.")
+    ] = False,
+    size: Annotated[float | None, text_option("X", "Scale that archive. Default: 1.")] = None,
+    seed: Annotated[int | None, text_option("N", "Seed that archive. Default: 0.")] = None,
 ) -> None:
-    """Simulate an archive, load it, show coverage, train, predict and write a report.
+    """Load real E. coli data that come with phylovault, train, predict and write a report.
 
     Example: phylovault demo
     """
-    from ..demo.simulated import REPORT, run_demo
+    from ..demo.folder import REPORT
     from ..warehouse import Warehouse
 
     warehouse = Warehouse(db or folder / "phylovault.duckdb")
-    for title, table in run_demo(warehouse, folder, size=size, seed=seed):
-        print(f"\n{title}\n", flush=True)
-        Output().write(table)
-    print(f"\nOpen {folder / REPORT}, or try:")
-    print(f"  phylovault schema --db {os.path.relpath(warehouse.path)}")
+    simulation = given(size=size, seed=seed)
+    if simulated or simulation:
+        from ..demo.simulated import run_demo
+
+        for title, table in run_demo(warehouse, folder, **simulation):
+            print(f"\n{title}\n", flush=True)
+            Output().write(table)
+    else:
+        from ..demo.real import run_demo
+
+        for line in run_demo(warehouse, folder):
+            print(line, flush=True)
+    print(f"\nOpen {folder / REPORT}, or ask more:")
+    question = "schema" if simulated or simulation else "timeline motA"
+    print(f"  phylovault {question} --db {shlex.quote(os.path.relpath(warehouse.path))}")

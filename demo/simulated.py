@@ -5,29 +5,20 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..common.errors import InputError, PhylovaultError
+from ..common.errors import PhylovaultError
 from ..etl.simulation import simulate_archive
 from ..etl.sync import sync
-from ..studies.runs.prediction import predict
-from ..studies.runs.training import train
-from ..studies.snapshots import create_snapshot
+from ..reports import write_report
+from ..studies import create_snapshot, predict, train
 from ..warehouse import Warehouse
-
-SNAPSHOT = "demo"
-REPORT = "report.html"
+from .folder import REPORT, SNAPSHOT, make_room
 
 
 def run_demo(
     warehouse: Warehouse, folder: Path, *, size: float = 1.0, seed: int = 0
 ) -> Iterator[tuple[str, pd.DataFrame]]:
     """Yields each step's title and table as it is done, and writes a report in `folder`."""
-    from ..reports import write_report
-
-    if (
-        warehouse.exists
-        and not warehouse.sql("from releases where source = 'goa' and not simulated").empty
-    ):
-        raise InputError(f"{warehouse.path} holds real data. Give the demo a folder of its own.")
+    make_room(warehouse, simulated=True)
     archive = simulate_archive(folder / "simulated-archive", seed=seed, size=size)
     synced = sync(warehouse, archive.years, mirror=archive.folder)
     if not synced.complete:

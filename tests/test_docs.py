@@ -1,6 +1,7 @@
 """The manual's examples run, its links lead somewhere, and its reference is complete.
 
-Blocks marked `sh`, `python` or `sql` run in order, page by page, beside a fresh copy of the demo.
+Blocks marked `sh`, `python` or `sql` run in order, page by page, beside a fresh copy of the demo:
+the simulated one if the page mentions `demo --simulated`, and else the real one.
 Blocks marked `text` need real data or a network, and do not.
 """
 
@@ -12,27 +13,17 @@ from pathlib import Path
 
 import pytest
 
-from phylovault.cli import main
 from phylovault.queries.definitions import relations
 from phylovault.warehouse import Warehouse
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 DEMO = "phylovault-demo"
+INPUTS = ("simulated-archive", "demo-data")
 
 
 def examples(page):
     return re.findall(r"^```(sh|python|sql)\n(.*?)^```", page.read_text("utf-8"), re.S | re.M)
-
-
-@pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("docs") / DEMO
-    with pytest.raises(SystemExit) as stopped:
-        main(["demo", str(folder)])
-    assert stopped.value.code == 0
-    assert "simulated" in (folder / "report.html").read_text("utf-8").lower()
-    return folder
 
 
 def shell_commands(script):
@@ -50,8 +41,11 @@ def shell_commands(script):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if examples(page)], ids=lambda page: page.name
 )
-def test_a_pages_examples_run(page, demo, cli, tmp_path, monkeypatch):
-    shutil.copytree(demo, tmp_path / DEMO, ignore=shutil.ignore_patterns("simulated-archive"))
+def test_a_pages_examples_run(page, demo_of, cli, tmp_path, monkeypatch):
+    demo = demo_of(simulated="demo --simulated" in page.read_text("utf-8"))
+    shutil.copytree(demo, tmp_path / DEMO, ignore=shutil.ignore_patterns(*INPUTS))
+    for name in filter(lambda name: (demo / name).exists(), INPUTS):
+        (tmp_path / DEMO / name).symlink_to(demo / name)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PHYLOVAULT_DB", f"{DEMO}/phylovault.duckdb")
     names = {}
@@ -64,7 +58,7 @@ def test_a_pages_examples_run(page, demo, cli, tmp_path, monkeypatch):
             assert "sync" not in arguments or "--mirror" in arguments, "tests stay offline"
             if program == "export":
                 assert arguments == [f"PHYLOVAULT_DB={os.environ['PHYLOVAULT_DB']}"]
-            elif arguments != ["demo"]:
+            elif arguments not in (["demo"], ["demo", "--simulated"]):
                 assert program == "phylovault"
                 target = arguments[arguments.index(">") :] if ">" in arguments else []
                 status, out, messages = cli(*arguments[: len(arguments) - len(target)])
