@@ -73,11 +73,7 @@ def _changes(warehouse: Warehouse) -> Iterator[str]:
 def _predictions(warehouse: Warehouse) -> Iterator[str]:
     studies.create_snapshot(warehouse, SNAPSHOT, min_groups=10)
     run = studies.train(warehouse, SNAPSHOT, trees=100)
-    found = studies.predict(warehouse, run)
-    names = warehouse.sql(
-        "select group_id, name as group_name from groups anti join group_terms using (group_id)"
-    )
-    found = found[found["aspect"] == "P"].merge(names).dropna(subset="group_name")
+    found = studies.predict(warehouse, run, unlabelled=True).dropna(subset="group_name")
     genomes = run.info["n_genomes"]
     yield f"\nPredicted from {genomes:,} genomes, for families that have no term yet:"
     best = found.drop_duplicates("term").drop_duplicates("group_id")[:4]

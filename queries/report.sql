@@ -232,6 +232,16 @@ left join _successors_at('9999-12-31') using (term_no)
 left join _terms_at('9999-12-31') successor on successor.term_no = successor_no
 where successor_no is distinct from _term_no(term) and exists (from store.terms)
 
+-- name: run_groups
+-- One row per group of a run that the page shows predictions for: all, or where they are too many,
+-- those that have a view and those with the run's best predictions.
+with own as (from snapshot_groups where snapshot = (select snapshot from runs where run = $run))
+select group_id, if(n_terms > 0, 'has terms', 'has no term') as "group"
+from own
+where (select count(*) from own) <= $most
+    or group_id in (select unnest($shown::varchar[]))
+    or group_id in (select group_id from store.top_predictions where run = $run)
+
 -- name: runs
 -- One row per run, the latest first.
 select
@@ -239,6 +249,7 @@ select
     if(folds is null, 'out of bag', folds || ' folds') as scored,
     r.n_groups as groups, r.n_genomes as genomes, r.n_terms as terms,
     mean_auprc, mean_prevalence, pooled_auprc,
+    s.n_groups + s.n_unlabelled as all_groups,
     (s.releases ->> '$.groups.date')::date is not distinct from _groups_release(_pinned_day()) as has_these_groups
 from runs r
 join snapshots s using (snapshot)

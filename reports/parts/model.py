@@ -22,7 +22,7 @@ def section(page: Page) -> Section | None:
         return None
     runs: list[dict[Any, Any]] = page.runs[:MOST_RUNS].to_dict("records")
     values = {
-        "all_runs": page.add_data(page.runs.drop(columns="has_these_groups")),
+        "all_runs": page.add_data(page.runs.drop(columns=["all_groups", "has_these_groups"])),
         "runs": [run | _scores(page, run["run"]) for run in runs],
         "comparisons": [
             comparison

@@ -1,40 +1,48 @@
-"""What the newest runs predict."""
+"""What the newest runs predict, and the known groups that each prediction resembles."""
+
+from typing import Any
 
 import pandas as pd
 
 from ...studies import Run, predict
+from ...studies.runs.explanation import nearest_with_term
 from .. import charts
-from ..page import MOST_ROWS, MOST_RUNS, Page, Section
+from ..page import MOST_GROUPS, MOST_ROWS, MOST_RUNS, Page, Section
 
 
 def section(page: Page) -> Section | None:
-    runs = page.runs[:MOST_RUNS]
-    if runs.empty:
+    runs: list[dict[Any, Any]] = page.runs[:MOST_RUNS].to_dict("records")
+    if not runs:
         return None
-    found = [
-        _predicted(page, *run) for run in zip(runs["run"], runs["has_these_groups"], strict=True)
-    ]
-    newest = found[0]
-    data = page.add_data(
-        pd.concat(found),
-        "predict RUN",
-        most=2 * MOST_ROWS,
-        total=0 if page.has_all_groups else None,
-    )
-    sure = newest[newest["precision"] >= 0.5]
+    found = [_predicted(page, run) for run in runs]
+    newest = found[0][0]
+    totals = [total for _, total in found]
+    rows = pd.concat(frame for frame, _ in found)
+    total = None if None in totals else sum(filter(None, totals))
     values = {
-        "predictions": data,
-        "run": runs["run"].iloc[0],
+        "predictions": page.add_data(rows, "predict RUN", most=2 * MOST_ROWS, total=total),
+        "run": runs[0]["run"],
+        "is_whole": totals[0] == len(newest),
         "newest": newest,
-        "sure": sure,
-        "examples": newest.drop_duplicates("term").drop_duplicates("group_id")[:3],
+        "sure": int((newest["precision"] >= 0.5).sum()),
+        "examples": newest.drop_duplicates("term").drop_duplicates(["group_name", "group_id"])[:3],
     }
     return Section("predictions", "predictions", "What it predicts", "Predictions", values)
 
 
-def _predicted(page: Page, name: str, has_these_groups: bool) -> pd.DataFrame:
-    run = Run.read(page.warehouse, name)
-    found = predict(page.warehouse, run).rename(columns={"name": "term_name"})
-    found = found.merge(page.groups[["group_id", "group_name", "description"]], how="left")
-    found = found.replace({"aspect": charts.ASPECTS}).drop(columns=["known", "rank"])
-    return page.with_term_notes(found.assign(run=name))
+def _predicted(page: Page, about: dict[str, Any]) -> tuple[pd.DataFrame, int | None]:
+    """A run's first predictions, and the number of all if they were made."""
+    run = Run.read(page.warehouse, about["run"])
+    shown = page.groups["group_id"].tolist() if about["has_these_groups"] else []
+    groups = page.frame("run_groups", run=run.name, shown=shown, most=page.room(MOST_GROUPS))
+    is_whole = len(groups) == about["all_groups"]
+    found = predict(page.warehouse, run, groups=[] if is_whole else groups["group_id"].tolist())
+    total, found = len(found) if is_whole else None, found[: page.room(MOST_ROWS)]
+    found = found.join(nearest_with_term(page.warehouse, run, found)).merge(groups, how="left")
+    found = found.rename(columns={"name": "term_name"}).drop(columns=["known", "rank"])
+    if not about["has_these_groups"]:  # The same id may now stand for another group.
+        for name, id in (("group_name", "group_id"), ("similar_name", "similar_group")):
+            found[name] = (found[name] + " ").fillna("") + "(then " + found[id] + ")"
+            found[id] = pd.Series(dtype="str")
+    found = page.with_descriptions(found, "group_id").replace({"aspect": charts.ASPECTS})
+    return page.with_term_notes(found.assign(run=run.name)), total
