@@ -1,14 +1,15 @@
 -- Training, and the scores that it stores.
 
 -- name: scores
--- A row or two per group of $positions. Of two, the later one counts.
+-- One row per part of the scores of $positions. With $held_out, those are taken where there are any.
 select position, scores
 from store.run_scores
 where run = $run
     and position between $first and $last
     and position in (select unnest($positions))
     and held_out <= $held_out
-order by held_out
+qualify held_out = max(held_out) over (partition by position)
+order by position, part
 
 -- name: snapshot
 -- At most one row: what a run needs to know of its snapshot.

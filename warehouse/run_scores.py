@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from .storage.blobs import in_parts, joined
 from .storage.session import Session
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ def read_scores(
     """The scores of some snapshot rows, or None for a run of format 1, which stored none."""
     positions = rows.tolist()
     span = {"first": min(positions, default=0), "last": max(positions, default=0)}
-    found = dict(
+    found = joined(
         session.rows("training/scores", run=run, positions=positions, held_out=held_out, **span)
     )
     if positions and not found:
@@ -88,17 +89,17 @@ class ScoreFile:
         kinds, rows = self.spans[..., 1].nonzero()
         spans = self.spans[kinds, rows]
         cuts = np.flatnonzero(np.diff(spans[:, 1].cumsum() // _BYTES_PER_ROW_GROUP)) + 1
-        schema = pa.schema(
-            {"run": "string", "position": "int32", "held_out": "bool", "scores": "binary"}
-        )
+        keys = {"run": "string", "position": "int32", "held_out": "bool", "part": "int32"}
+        schema = pa.schema(keys | {"scores": "large_binary"})
         plain = {"compression": "none", "use_dictionary": ["run"], "write_statistics": False}
         prefix = f"{self.warehouse.name}.pending-"
         with tempfile.TemporaryDirectory(".draft", prefix, self.warehouse.parent) as folder:
             with pq.ParquetWriter(path := Path(folder, "scores.parquet"), schema, **plain) as file:
-                for part in np.split(np.arange(len(rows)), cuts):
-                    scores = [*self._encoded(spans[part])]
-                    columns = [[run] * len(part), rows[part], kinds[part] > 0, scores]
-                    file.write_table(pa.table(columns, schema=schema))
+                for some in np.split(np.arange(len(rows)), cuts):
+                    data = b"".join(self._encoded(spans[some]))
+                    at, numbers, parts = in_parts(data, spans[some, 1])
+                    places = [pa.repeat(run, len(at)), rows[some[at]], kinds[some[at]] > 0, numbers]
+                    file.write_table(pa.table([*places, parts], schema=schema))
                     os.utime(folder)  # An old draft counts as abandoned.
             yield path
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..common.errors import InputError, suggest
 from .run_scores import ScoreFile
+from .storage.blobs import in_parts, joined
 from .storage.file import WarehouseFile
 from .storage.pending import keyed
 from .storage.session import Session
@@ -24,7 +25,6 @@ TABLES = (
     "run_scores",
     "run_support",
 )
-_PART_BYTES = 2**24
 
 
 def store_run(
@@ -37,14 +37,12 @@ def store_run(
     import numpy as np
     import pyarrow as pa
 
-    parts = []
-    for array_name, array in arrays.items():
-        np.save(buffer := io.BytesIO(), array, allow_pickle=False)
-        data = buffer.getbuffer()
-        for part, start in enumerate(range(0, len(data), _PART_BYTES)):
-            parts.append((array_name, part, data[start : start + _PART_BYTES]))
-    names, numbers, blobs = zip(*parts, strict=True)
-    stored = pa.table({"name": names, "part": numbers, "data": pa.array(blobs, pa.large_binary())})
+    buffer, ends = io.BytesIO(), []
+    for array in arrays.values():
+        np.save(buffer, array, allow_pickle=False)
+        ends.append(buffer.tell())
+    at, numbers, parts = in_parts(buffer.getbuffer(), np.diff(ends, prepend=0))
+    stored = pa.table({"name": pa.array([*arrays]).take(at), "part": numbers, "data": parts})
     with scores.as_parquet(name) as path:
         warehouse.keep({**keyed("run", name, {**tables, "run_arrays": stored}), "run_scores": path})
 
@@ -63,12 +61,8 @@ def find_run(session: Session, name: str) -> dict[str, Any]:
 def read_arrays(session: Session, run: str, prefix: str = "") -> dict[str, "np.ndarray"]:
     import numpy as np
 
-    buffers: dict[str, io.BytesIO] = {}
-    for name, data in session.rows("runs/arrays", run=run, prefix=prefix):
-        buffers.setdefault(name, io.BytesIO()).write(data)
-    for buffer in buffers.values():
-        buffer.seek(0)
-    return {name: np.load(buffer, allow_pickle=False) for name, buffer in buffers.items()}
+    found = joined(session.rows("runs/arrays", run=run, prefix=prefix))
+    return {name: np.load(io.BytesIO(data), allow_pickle=False) for name, data in found.items()}
 
 
 def delete_runs(session: Session, runs: list[str]) -> None:

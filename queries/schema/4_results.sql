@@ -43,8 +43,8 @@ create table if not exists store.term_scores (
 
 -- Each group's scores; and again, with `held_out`, where a model without its profile gave others.
 create table if not exists store.run_scores (
-    run varchar, position integer, held_out boolean,
-    scores blob  -- one bit per term, set unless its score is 0; then those scores, as float32
+    run varchar, position integer, held_out boolean, part integer,
+    scores blob using compression uncompressed  -- one bit per term, set unless its score is 0; then those scores, as float32
 );
 
 create table if not exists store.run_curves (

@@ -72,8 +72,12 @@ def spare_memory_of(db: Connection) -> int:
 
 def set_aside(db: Connection, size: int) -> None:
     """Take some bytes out of the budget, for what is neither DuckDB's work nor arrays."""
-    left = max(memory_of(db) - size, LEAST_MEMORY * 3 // 4)
-    db.execute(f"set memory_limit = '{int(left * DUCKDB_SHARE_OF_MEMORY)}B'")
+    lower_memory(db, max(memory_of(db) - size, LEAST_MEMORY * 3 // 4))
+
+
+def lower_memory(db: Connection, budget: int) -> None:
+    limit = min(budget, memory_of(db)) * DUCKDB_SHARE_OF_MEMORY
+    db.execute(f"set memory_limit = '{int(limit)}B'")
 
 
 def _setting(db: Connection, name: str) -> Any:
@@ -101,11 +105,13 @@ def opened(path: Path, resources: Resources, *, write: bool) -> Iterator[Connect
 
         scratch = Path(tempfile.gettempdir(), scratch.name)
     with resources.connect() as db:
+        db.execute(f"set temp_directory = {literal(scratch)}")  # Replaying a log may need it.
         attach(db, path, write)
         # The lock proves that no writer is alive, and for a writer that no reader is.
-        for stale in all_beside(path, "scratch-") if write else [writer_scratch(path)]:
+        for stale in (
+            {*all_beside(path, "scratch-")} - {scratch} if write else [writer_scratch(path)]
+        ):
             shutil.rmtree(stale, ignore_errors=True)
-        db.execute(f"set temp_directory = {literal(scratch)}")
         try:
             with _failures_explained(path):
                 yield db

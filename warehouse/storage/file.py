@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("phylovault")
 
+_MEMORY_TO_STORE = 350 * 10**6
+
 # Shared by all objects, since a process that closes a file once loses every lock that it has on it.
 _HELD: dict[tuple[int, Path], Connection] = {}
 
@@ -170,6 +172,9 @@ class WarehouseFile:
         """Store a finished result. If the file is locked, it waits on disk for the next command."""
         try:
             with self.write() as session:
+                # The result and what made it take up the budget, and rows only pass through here.
+                connection.lower_memory(session.db, _MEMORY_TO_STORE)
+                session.db.execute("set threads = 1")
                 pending.store(session.db, result)
         except LockedError as error:
             folder = pending.save(self.path, result)
