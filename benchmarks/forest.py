@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.metrics import average_precision_score
 
@@ -116,7 +117,23 @@ def fit_best(n_groups: int) -> None:
     make_model("best", term_weights=weights, seed=0, threads=THREADS).fit(X, Y)
 
 
-def fit_alone(db: Path) -> None:
+def fit_alone(db: Path) -> float:
+    """The seconds of the fit, without reading its data or loading its kernels."""
     snapshot = snapshot_of(db)
-    forest = HierarchicalForest(term_weights=weights_of(snapshot), n_jobs=THREADS)
-    forest.fit(snapshot.X, snapshot.Y)
+    forest = HierarchicalForest(1, term_weights=weights_of(snapshot), n_jobs=THREADS)
+    X, Y = snapshot.X, snapshot.Y
+    forest.fit(X, Y).set_params(n_estimators=500)
+    return seconds(lambda: forest.fit(X, Y))
+
+
+def write_repeated(files: Path, copies: int, folder: Path) -> None:
+    """Copies of eggNOG's families in every seventh genome, with 1% of the cells flipped."""
+    folder.mkdir()
+    profiles = pd.read_csv(files / "profiles.tsv.gz", sep="\t", index_col=0).iloc[:, ::7]
+    terms = pd.read_csv(files / "group-terms.tsv.gz", sep="\t", index_col=0)
+    random = np.random.default_rng(0)
+    for copy in range(copies):
+        noisy = profiles ^ (random.random(profiles.shape) < 0.01)
+        for name, table in {"profiles": noisy.astype(np.uint8), "terms": terms}.items():
+            table = table.add_suffix(f"_{copy}", axis=0)
+            table.to_csv(folder / f"{name}.csv", mode="a", header=not copy)

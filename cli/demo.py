@@ -41,5 +41,5 @@ def demo(
         for line in run_demo(warehouse, folder):
             print(line, flush=True)
     print(f"\nOpen {folder / REPORT}, or ask more:")
-    question = "schema" if simulated or simulation else "timeline motA"
+    question = "schema" if simulated or simulation else "why motA flagellum"
     print(f"  phylovault {question} --db {shlex.quote(os.path.relpath(warehouse.path))}")

@@ -5,9 +5,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Context, Option
 
-from .history import MinGroups
 from .options import given, text_option
 
 if TYPE_CHECKING:
@@ -15,6 +14,7 @@ if TYPE_CHECKING:
 
 
 def report(
+    context: Context,
     warehouse: "Warehouse",
     pin: "Pin",
     path: Annotated[
@@ -36,7 +36,10 @@ def report(
         list[str] | None, text_option("KIND", "svg, png or pdf; repeatable. Default: svg and png.")
     ] = None,
     title: Annotated[str | None, text_option("TEXT", "The page's heading.")] = None,
-    min_groups: MinGroups = None,
+    min_groups: Annotated[
+        int | None,
+        text_option("N", "Groups that make a term trainable. Default: as last snapshot."),
+    ] = None,
 ) -> None:
     """Write one offline HTML page: what is known, what changed, what is predicted, and each gene.
 
@@ -45,7 +48,12 @@ def report(
     from ..reports import write_report
 
     options = given(
-        sections=section, enrich=enrich, links=links, chart_formats=chart_format, min_groups=min_groups
+        sections=section,
+        enrich=enrich,
+        links=links,
+        chart_formats=chart_format,
+        min_groups=min_groups,
     )
-    write_report(warehouse, path, charts=charts, title=title, **options, **asdict(pin))
+    options |= asdict(pin) | {"vote": context.params["vote"]}  # None, unless it was given.
+    write_report(warehouse, path, charts=charts, title=title, **options)
     logging.getLogger("phylovault").info("Wrote %s", path)

@@ -30,7 +30,7 @@ def run_demo(warehouse: Warehouse, folder: Path) -> Iterator[str]:
     data = folder / "demo-data"
     shutil.unpack_archive(EXTRACT, data, filter="data")
     shutil.copy(EXTRACT.with_name("CREDITS.md"), data)
-    yield "E. coli K-12: four releases of its GO annotations, and eggNOG's gene families.\n"
+    yield "Real data: four releases of E. coli's GO annotations, and eggNOG's gene families.\n"
     with _without_messages():
         _load(warehouse, data)
         yield from _changes(warehouse)
@@ -63,7 +63,7 @@ def _changes(warehouse: Warehouse) -> Iterator[str]:
     terms = warehouse.diff(2020, 2021, terms=True).sort_values(["all_causes", "proteins"])
     gained, lost = (terms[terms["change"] == change] for change in ("gained", "lost"))
     yield (
-        f"From 2020 to 2021, its proteins gained {gained['proteins'].sum():,} GO terms and lost "
+        f"From 2020 to 2021, proteins gained {gained['proteins'].sum():,} GO terms and lost "
         f"{lost['proteins'].sum():,}. Most lost, and mainly why:"
     )
     most = lost[::-1].drop_duplicates("term")[:3]

@@ -6,16 +6,24 @@ with chosen as (
     select protein_key, symbol, protein, rank
     from _proteins_at(_pinned_day())
     join (select unnest($proteins::varchar[]) as protein, generate_subscripts($proteins::varchar[], 1) as rank) using (protein)
+),
+-- A renumbered reference reopens an annotation, so its own interval would make it look new.
+earliest as (
+    select protein_key, term_no, negated, min(valid_from) as first_seen
+    from store.annotations semi join chosen using (protein_key)
+    join store.supports using (support_no)
+    group by protein_key, term_no, negated
 )
 select
     symbol as gene, protein, t.name as term_name, _go_id(term_no) as term,
     nullif(concat_ws(' ', if(negated, 'NOT', null), relation), '') as qualifier, t.aspect as aspect,
     string_agg(distinct evidence, ', ' order by evidence) as evidence,
     array_to_string(list_sort(list_distinct(flatten(list(string_split(reference, '|')))), 'desc'), ', ') as "references",
-    min(valid_from) as since
+    min(first_seen) as first_seen
 from _facts_at(_pinned_day())
 join chosen using (protein_key)
 join store.supports s using (support_no)
+join earliest using (protein_key, term_no, negated)
 left join _terms_at(_pinned_day()) t using (term_no)
 group by rank, symbol, protein, term_no, t.name, t.aspect, negated, relation
 order by rank, bool_or(_is_experimental(s.evidence)) desc, t.aspect desc, t.name, term_no, qualifier
@@ -154,7 +162,7 @@ order by rank
 
 -- name: known_terms
 -- One row per group and term that a member is annotated with, or that was loaded for the group and
--- is no ancestor of another such; experiments first.
+-- is no ancestor of another such; experiments first, and then the most specific.
 with chosen as (select unnest($groups::integer[]) as group_no, generate_subscripts($groups::integer[], 1) as rank),
 given as (from _given_at(_pinned_day()) semi join chosen using (group_no)),
 implied as (
@@ -179,18 +187,25 @@ gathered as (
         list_sort(list_distinct(list(gene))) as symbols, bool_or(_is_experimental(evidence)) as is_experimental
     from supported
     group by group_no, term_no
-)
+),
+depths as (select term_no, count(*) as depth from _ancestors_at(_pinned_day()) group by term_no)
 select
-    group_id, name as term_name, _go_id(term_no) as term, aspect as aspect, codes as evidence,
+    group_id, t.name as term_name, _go_id(term_no) as term, aspect as aspect, codes as evidence,
     array_to_string(symbols[:4], ', ') || if(len(symbols) > 4, format(' and {:,} more', len(symbols) - 4), '') as genes,
     labels.term_no is not null as group_label
 from gathered
 join chosen using (group_no)
 join _groups_at(_pinned_day()) using (group_no)
 join _terms_at(_pinned_day()) t using (term_no)
+left join depths using (term_no)
 left join (from _group_terms_at(_pinned_day()) semi join chosen using (group_no)) labels using (group_no, term_no)
-order by rank, group_label desc, is_experimental desc, t.aspect desc, name
+order by rank, group_label desc, is_experimental desc, depth desc, t.name
 limit $most
+
+-- name: newest_rules
+-- One row: the vote and the floor of the newest snapshot, if there is one.
+select spec ->> 'vote' as vote, (spec ->> 'min_groups')::integer as min_groups
+from snapshots order by created_at desc limit 1
 
 -- name: notices
 -- One row per notice on a release up to the pinned day, and per release that stands in.
@@ -204,6 +219,14 @@ order by all
 -- name: origins
 -- One row per tool or database that made groups.
 select distinct origin from releases where source = 'groups' and origin <> 'table' order by origin
+
+-- name: proteins_by_evidence
+-- One row per class of evidence: the proteins that it gives a term, with accessions or with other ids.
+select _pinned_day()::date as date, _evidence_class(evidence) as evidence_class, count(distinct protein_key) as proteins
+from _positive_at(_pinned_day())
+join store.supports using (support_no)
+where (protein_key > 0) = $has_accessions
+group by evidence_class
 
 -- name: releases
 -- One row per release that the report may draw on, with its files.

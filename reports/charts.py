@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, DateFormatter, YearLocator
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator
@@ -18,25 +19,29 @@ ASPECTS = {"P": "process", "F": "function", "C": "component"}
 
 def lines_chart(counts: pd.DataFrame, label: str, colours: Mapping[str, str]) -> Figure:
     """A line for each column that has a colour, against the column `release`."""
+    if len(counts) == 1:
+        return _one_release(counts, label, colours)
     figure, panel = _panel(label)
     for name, colour in colours.items():
         if name in counts:
             panel.plot(counts["release"], counts[name], "o-", ms=4, color=colour, label=name)
     panel.set_ylim(0, max(panel.get_ylim()[1], 1) * 1.04)
-    _count_axis(panel)
+    _count_axis(panel.yaxis)
     _date_axis(panel, counts["release"])
     return _with_legend(figure, panel)
 
 
 def bars_chart(counts: pd.DataFrame, label: str, colours: Mapping[str, str]) -> Figure:
     """A stack for each `release`. Negative counts, which have rows of their own, stack down."""
+    if len(counts) == 1:
+        return _one_release(counts, label, colours)
     figure, panel = _panel(label)
     places, days = pd.factorize(counts["release"], sort=True)
     panel.use_sticky_edges = bool(_stack(panel.bar, places, counts, colours).min() >= 0)
     panel.axhline(0, color=MUTED, linewidth=0.8)
     margin = max(0.6, (4 - len(days)) / 2)  # Keeps a lone bar from filling the panel.
     panel.set_xlim(-margin, len(days) - 1 + margin)
-    _count_axis(panel)
+    _count_axis(panel.yaxis)
     names = release_names(days)
     _label_bars(panel, names, most=32 // len(names[0]))
     return _with_legend(figure, panel)
@@ -52,7 +57,7 @@ def ranking_chart(values: pd.DataFrame, label: str, colours: Mapping[str, str]) 
     panel.invert_yaxis()
     room = 0.25 * (max(ends.max(), 0) - min(ends.min(), 0))  # For the totals.
     panel.set_xlim(min(ends.min(), 0) - room * (ends.min() < 0), max(ends.max(), 0) + room)
-    panel.xaxis.set_major_locator(MaxNLocator(4, integer=True))
+    _count_axis(panel.xaxis, ticks=4)
     return _with_legend(figure, panel)
 
 
@@ -123,7 +128,7 @@ def query_chart(frame: pd.DataFrame, kind: str) -> Figure:
         if sum(map(len, names)) > 70:
             panel.tick_params(axis="x", rotation=40, labelrotation_mode="xtick")
     if all(frame[name].dtype.kind in "iu" for name in numeric):
-        _count_axis(panel)
+        _count_axis(panel.yaxis)
     panel.set_xlabel(plain(heading(str(x))), fontsize=9)
     if rest[0] not in numeric or len(numeric) == 1:
         panel.set_ylabel(plain(heading(str(numeric[-1]))), fontsize=9)
@@ -135,6 +140,16 @@ def release_names(days: Any) -> list[str]:
     spellings = ([f"{day:{form}}" for day in days] for form in ("%Y", "%Y-%m"))
     distinct = (names for names in spellings if len(set(names)) == len(names))
     return next(distinct, [f"{day:%Y-%m-%d}" for day in days])
+
+
+def _one_release(counts: pd.DataFrame, label: str, colours: Mapping[str, str]) -> Figure:
+    """A bar for each column, since one release has no course to draw."""
+    names = [name for name in colours if name in counts]
+    values = pd.DataFrame(np.diag(counts[names].iloc[0]), columns=names).assign(term_name=names)
+    figure = ranking_chart(values, label, colours)
+    figure.legends.clear()
+    figure.set_figheight(2.2)
+    return figure
 
 
 def _stack(draw: Any, places: Any, values: pd.DataFrame, colours: Mapping[str, str]) -> np.ndarray:
@@ -152,14 +167,14 @@ def _label_bars(panel: Axes, names: Sequence[str], most: int) -> None:
     panel.set_xticks(range(0, len(names), step), names[::step])
 
 
-def _count_axis(panel: Axes) -> None:
+def _count_axis(axis: Axis, ticks: int = 6) -> None:
     def short(count: float, _: object) -> str:
         units = [(1e9, " bn"), (1e6, " M")]
         size, unit = next(((size, unit) for size, unit in units if abs(count) >= size), (1, ""))
         return f"{count / size:,g}{unit}".replace("-", "−")
 
-    panel.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True))
-    panel.yaxis.set_major_formatter(FuncFormatter(short))
+    axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10], integer=True))
+    axis.set_major_formatter(FuncFormatter(short))
 
 
 def _date_axis(panel: Axes, days: Any) -> None:
@@ -173,7 +188,9 @@ def _date_axis(panel: Axes, days: Any) -> None:
 
 
 def _short(text: str, most: int) -> str:
-    return plain(text if len(text) <= most else text[: most - 1].rstrip() + "…")
+    """The end is kept, since related terms often differ only there."""
+    end = most // 3
+    return plain(text if len(text) <= most else f"{text[: most - end - 1]}…{text[-end:]}")
 
 
 def _panel(label: str, *, across: bool = False) -> tuple[Figure, Axes]:

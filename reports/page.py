@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +13,7 @@ from ..queries.labelling import EVIDENCE_SETS, VOTE_RULES
 from ..studies.style import label_simulated
 from ..warehouse import Pin, Warehouse
 from ..warehouse.storage.connection import memory_of
-from ..warehouse.storage.sources import ANNOTATIONS
+from ..warehouse.storage.sources import ANNOTATIONS, LABEL_SOURCES
 from .charts import ASPECTS
 from .tables import Data
 
@@ -22,6 +22,7 @@ MOST_ROWS = 100_000
 MOST_RUNS = 4
 MOST_LINES = 6
 FULL_MEMORY = 2 * 10**9
+_OF_FORM = ("version", "date", "row dates", "late rows")  # Kinds of notice.
 
 
 @dataclass(frozen=True)
@@ -92,13 +93,13 @@ class Page:
         with self.warehouse.read() as session:
             return memory_of(session.db)
 
-    def frame(self, statement: str, /, **params: Any) -> pd.DataFrame:
+    def frame(self, statement: str, pin: Pin | None = None, /, **params: Any) -> pd.DataFrame:
         """The result of a statement of queries/report.sql."""
-        with self.warehouse.read(self.pin) as session:
+        with self.warehouse.read(pin or self.pin) as session:
             return session.frame(f"report/{statement}", **params).replace({"aspect": ASPECTS})
 
     def options(self, **changed: Any) -> dict[str, Any]:
-        return asdict(self.pin) | changed
+        return asdict(replace(self.pin, **changed))
 
     def flags(self, **changed: Any) -> str:
         """The report's options as a command takes them."""
@@ -117,6 +118,12 @@ class Page:
     @cached_property
     def releases(self) -> pd.DataFrame:
         return self.frame("releases")
+
+    @cached_property
+    def caveats(self) -> pd.DataFrame:
+        """The notices that bear on counts."""
+        notices = self.frame("notices")
+        return notices[notices["source"].isin(LABEL_SOURCES) & ~notices["kind"].isin(_OF_FORM)]
 
     def has(self, *sources: str) -> bool:
         return bool(self.releases["source"].isin(sources).any())

@@ -47,7 +47,7 @@ def render(page: Page, title: str | None, sections: list[Section], genes: Sectio
         return vars(section) | {"html": template.make_module(section.values)}
 
     return templates.get_template("frame/report.html").render(
-        title=title or "Gene function: what is known and what is predicted",
+        title=title or "Gene function: what is known" + " and predicted" * bool(len(page.runs)),
         sections=list(map(worded, sections)),
         genes=genes and worded(genes),
         today=now().date(),

@@ -30,6 +30,8 @@ from .web import FetchError, Web
 
 log = logging.getLogger("phylovault")
 
+_LEAST_WEIGHT = 30 * 10**6  # For the time left: the smallest release takes as long as these bytes.
+
 
 def sync(
     warehouse: Warehouse,
@@ -146,13 +148,14 @@ def _carry_out(
     due = [release for release in plan if release.status == TO_LOAD]
     if not due:
         return
-    total = sum(release.size for release in due)
+    weights = [max(release.size, _LEAST_WEIGHT) for release in due]
     # Its thread, unlike an executor's, cannot hold up the exit after Ctrl-C.
-    with ThreadPool(1) as pool, progress(f"Loading {len(due)} releases", total) as advance:
+    with ThreadPool(1) as pool, progress(f"Loading {len(due)} releases", sum(weights)) as advance:
         fetches = []
         for position, release in enumerate(due):
             for ahead in due[len(fetches) : position + 2]:
                 fetches.append(pool.apply_async(downloads.fetch, [ahead]))
+            log.info("%s of %s", release.title, release.date)
             try:
                 load(release, fetches[position].get())
             except (FetchError, InputError) as error:
@@ -162,7 +165,7 @@ def _carry_out(
             else:
                 release.status = LOADED
                 downloads.discard(release)
-            advance(release.size)
+            advance(weights[position])
 
 
 def _load(

@@ -7,7 +7,6 @@ from math import ceil
 from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import threadpool_limits
@@ -19,6 +18,7 @@ from ..inputs import Packed, check_count, distinct_rows, row_blocks
 from ..ontology import cap_by_ancestors, close_edges
 from ..threads import Map, threads
 from .features import Views, learn_views
+from .repeats import Repeats
 from .ridge import MAX_PART, MAX_SOLVED, Ridge, fit_ridge, predict_ridge
 from .smoothing import N_LANDMARKS, Smoother, fit_smoother
 from .stacking import Evidence, Network, blend, combine, fit_network
@@ -70,13 +70,13 @@ class StackedEnsemble(TermScorer):
     def fit_and_score(self, task: Task) -> Iterator[Block]:
         labels = self._index(task)
         rows = np.arange(len(labels))
-        own = replace(task, profiles=self._profiles, labels=task.labels[task.training])
+        own = replace(task, profiles=self._profiles, labels=self._labels)
         folds = folds_of_repeats(self._profiles.bits)
         scores = self._fit(replace(own, training=rows, scored=rows), labels, folds)
 
         repeats = np.flatnonzero(folds != NO_FOLD)
         self._unseen = task.training[repeats], scores[repeats]
-        shifted = _with_other_rows(self._profiles.bits[repeats], labels[repeats], scores[repeats])
+        self.repeats_, shifted = Repeats.fit(self._profiles.bits, labels, scores, repeats)
         scores[repeats] = cap_by_ancestors(shifted, self.edges_)
         del labels
         for block in row_blocks(len(task.scored), task.n_terms, max(scores.size, 1 << 24)):
@@ -98,7 +98,11 @@ class StackedEnsemble(TermScorer):
             second = self.second_forest_.set_params(n_jobs=self.n_jobs).predict(ranks)
             smoothed = self.smoother_.predict(ridge) if self.smoother_ else ridge
             evidence = Evidence(ridge, forest, second, smoothed, _breadth(profiles))
-            return combine(self.network_, evidence, self._prevalence, self.edges_, run)
+            scores = combine(self.network_, evidence, self._prevalence, self.edges_, run)
+        if self.repeats_:
+            rows, shifted = self.repeats_.predict(self._profiles.bits, self._labels, profiles.bits)
+            scores[rows] = cap_by_ancestors(shifted, self.edges_)
+        return scores
 
     def memory_needed(self, size: Size) -> int:
         n_solved, n_features = min(size.n_rows, MAX_SOLVED), min(5 * size.n_genomes, 2768)
@@ -115,6 +119,7 @@ class StackedEnsemble(TermScorer):
             "views": self.views_._asdict(),
             "ridge": self.ridge_._asdict(),
             "smoother": self.smoother_._asdict() if self.smoother_ else {},
+            "repeats": self.repeats_._asdict() if self.repeats_ else {},
             "network": self.network_._asdict(),
         }
         return {"edges": self.edges_, "cuts": self.cuts_, "ranks": self.ranks_} | {
@@ -138,11 +143,13 @@ class StackedEnsemble(TermScorer):
         model.views_, model.ridge_ = Views(**stage("views")), Ridge(**stage("ridge"))
         # A run of format 1 has none, and its network does not ask for one.
         model.smoother_ = Smoother(**stage("smoother")) if stage("smoother") else None
+        model.repeats_ = Repeats(**stage("repeats")) if stage("repeats") else None
         model.network_ = Network(**stage("network"))
         return model
 
     def _index(self, task: Task) -> Array:
-        self._profiles, labels = task.profiles[task.training], task.labels[task.training].toarray()
+        self._profiles, self._labels = task.profiles[task.training], task.labels[task.training]
+        labels = self._labels.toarray()
         self.n_features_in_ = task.profiles.n_columns
         self._prevalence = (labels.sum(axis=0) / len(labels)).astype(np.float32)
         self.edges_ = close_edges(self.edges, task.n_terms)
@@ -202,21 +209,6 @@ def _held_out(
         scores[rows] = unseen
     np.copyto(scores, fallback, where=np.isnan(scores))
     return scores
-
-
-def _with_other_rows(packed: Array, labels: Array, scores: Array) -> Array:
-    """Move scores towards the labels of the other rows with the same profile.
-
-    The pull follows from how well such rows agree, beyond what their scores expect.
-    """
-    if not len(labels):
-        return scores
-    profile, errors = distinct_rows(packed)[1], labels - scores
-    members = sparse.csr_array((np.ones(len(labels), np.float32), (profile, range(len(labels)))))
-    n_others = np.bincount(profile)[profile, None].astype(np.float32) - 1
-    others = ((members @ errors)[profile] - errors) / n_others
-    agreement = float(np.clip(np.vdot(errors, others) / (np.vdot(errors, errors) + 1e-9), 0, 0.9))
-    return np.clip(scores + others * n_others * agreement / (1 + (n_others - 1) * agreement), 0, 1)
 
 
 def _breadth(profiles: Packed) -> Array:

@@ -19,6 +19,10 @@ YEARS = 4  # A new term's precision is its chance to be a label so much later.
 PERSISTENCE = 0.8
 # Where no date shows what was gained, this share of the most specific labels stands for it.
 HIDDEN_SHARE = 0.15
+# One release's dates miss over half of the gains of terms that weaker evidence supported: a weak
+# row goes once it is confirmed, and electronic rows bear the day of their last run. In log odds:
+MISSED_BY_ROW_DATES = 0.9
+SUPPORTED = 11  # its place among the `_features`
 MOST_PREDICTORS = 512
 RIDGE_PENALTY = 30
 CELLS_TO_FIT, LEAST_GROUPS_TO_FIT = 2**20, 1_500
@@ -32,6 +36,7 @@ class Past(NamedTuple):
     support: "csr_array"
     gained: "csr_array"
     years: float
+    is_from_row_dates: bool = False
 
     @classmethod
     def unchanged(cls, labels: "csr_array", rows: Array) -> Self:
@@ -127,6 +132,7 @@ class GainModel(NamedTuple):
         typical = logit(np.float32(0.15 * past.years / YEARS), 0.001)
         weights *= PERSISTENCE
         weights[-1] += (1 - PERSISTENCE) * typical + np.log(YEARS / past.years)
+        weights[SUPPORTED] += MISSED_BY_ROW_DATES * past.is_from_row_dates
         return cls(weights, _rates(n_gained, n_open))
 
     def __call__(self, variables: list[Array], known: Array) -> Array:

@@ -1,13 +1,13 @@
 """A run's scores with their precision and information, for groups with and without labels."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, Self
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, NamedTuple, Protocol, Self
 
 import numpy as np
 
 from ..evaluation.calibration import PrecisionCalibrator
-from .new_terms import LEAST_GROUPS_TO_FIT, Cooccurrence, GainModel, Past, ScoresOf, some_rows
+from .new_terms import LEAST_GROUPS_TO_FIT, Cooccurrence, GainModel, Past, some_rows
 from .terms import Terms
 
 if TYPE_CHECKING:
@@ -16,6 +16,21 @@ if TYPE_CHECKING:
 Array = np.ndarray
 
 CELLS_TO_CALIBRATE = 2**22
+LEAST_SEEN = 200  # groups with a shared profile, for a calibration of their own
+
+
+class Scored(Protocol):
+    """Each method takes rows of the labels. No row's own labels have reached its scores."""
+
+    def scores(self, rows: Array) -> Array: ...
+
+    def held_out(self, rows: Array) -> Array:
+        """Scores made without any row of the same profile."""
+        ...
+
+    def seen(self, rows: Array) -> Array:
+        """Whether another labelled row has the same profile."""
+        ...
 
 
 class Assessed(NamedTuple):
@@ -30,9 +45,14 @@ class Assessed(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Predictor:
-    """With a `ranking`, what a group is known to do also decides the scores of its new terms."""
+    """With a `ranking`, what a group is known to do also decides the scores of its new terms.
+
+    A score that rests on labelled groups with the very same profile means something else than
+    one for a new profile, so each kind has its calibrator.
+    """
 
     calibrator: PrecisionCalibrator
+    seen_calibrator: PrecisionCalibrator
     cooccurrence: Cooccurrence
     precision: GainModel
     ranking: GainModel | None
@@ -42,17 +62,22 @@ class Predictor:
         cls,
         terms: Terms,
         labels: "csr_array",
-        scores_of: ScoresOf,
+        scored: Scored,
         past: Past,
         recent_past: Past | None = None,
     ) -> Self:
-        """`scores_of` gives held-out scores for rows of `labels`. `recent_past` is for ranking."""
+        """`recent_past` is for ranking."""
         from threadpoolctl import threadpool_limits
 
-        rows = rows_to_calibrate(labels)
+        rows, scores_of = rows_to_calibrate(labels), scored.scores
+        seen = rows[scored.seen(rows)]
         with threadpool_limits(1, "blas"):  # Threads would change the rounding.
+            calibrator = PrecisionCalibrator.fit(labels[rows], scored.held_out(rows), terms)
             return cls(
-                PrecisionCalibrator.fit(labels[rows], scores_of(rows), terms),
+                calibrator,
+                PrecisionCalibrator.fit(labels[seen], scores_of(seen), terms)
+                if len(seen) >= LEAST_SEEN
+                else calibrator,
                 Cooccurrence.fit(labels, terms),
                 GainModel.fit(terms, labels, past, scores_of, ranking=False),
                 recent_past and GainModel.fit(terms, labels, recent_past, scores_of, ranking=True),
@@ -62,13 +87,16 @@ class Predictor:
     def terms(self) -> Terms:
         return self.calibrator.terms
 
-    def assess(self, scores: Array, known: Array, support: Array) -> Iterator[Assessed]:
+    def assess(
+        self, scores: Array, known: Array, support: Array, seen: Array
+    ) -> Iterator[Assessed]:
         """`support` is the share of a group's voters that have a term on any evidence at all."""
         labelled = known.any(axis=1)
-        if len(places := np.flatnonzero(~labelled)):
-            own, nothing = (np.asfortranarray(each[places]) for each in (scores, known))
-            bits = np.broadcast_to(self.terms.information, own.shape)
-            yield Assessed(places, own, self.calibrator(own), bits, nothing)
+        for kind, calibrator in (~seen, self.calibrator), (seen, self.seen_calibrator):
+            if len(places := np.flatnonzero(kind & ~labelled)):
+                own, nothing = (np.asfortranarray(each[places]) for each in (scores, known))
+                bits = np.broadcast_to(self.terms.information, own.shape)
+                yield Assessed(places, own, calibrator(own), bits, nothing)
         if len(places := np.flatnonzero(labelled)):
             own = (np.asfortranarray(each[places]) for each in (scores, known, support))
             yield self._labelled(places, *own)
@@ -86,7 +114,8 @@ class Predictor:
 
     def to_arrays(self) -> dict[str, Array]:
         parts = {name: getattr(self, name) for name in ("cooccurrence", "precision", "ranking")}
-        return self.calibrator.to_arrays() | {
+        calibration = self.calibrator.to_arrays() | {"seen_table": self.seen_calibrator.table}
+        return calibration | {
             f"{name}.{field}": array
             for name, part in parts.items()
             for field, array in (part._asdict() if part else {}).items()
@@ -97,8 +126,10 @@ class Predictor:
         def part(name: str, fields: tuple[str, ...]) -> list[Array]:
             return [arrays[f"{name}.{field}"] for field in fields]
 
+        calibrator = PrecisionCalibrator.from_arrays(arrays)
         return cls(
-            PrecisionCalibrator.from_arrays(arrays),
+            calibrator,
+            replace(calibrator, table=arrays.get("seen_table", calibrator.table)),
             Cooccurrence(*part("cooccurrence", Cooccurrence._fields)),
             GainModel(*part("precision", GainModel._fields)),
             GainModel(*part("ranking", GainModel._fields)) if "ranking.rates" in arrays else None,

@@ -40,13 +40,17 @@ function anyCell(data, names, passes) {
   return (row) => columns.some(([passed, places]) => passed[places[row]]);
 }
 
-/** The rows that hold every word, and how many of them, put first, have a cell of just that text. */
-function search(data, names, rows, query) {
+/**
+ * The rows that hold every word, and how many of them, put first, have a cell of just that text.
+ * Equally good rows keep their order, or take that of the column `sortedBy`.
+ */
+function search(data, names, rows, query, sortedBy) {
   const whole = query.trim().toLowerCase();
   if (!whole) return { rows, exact: 0 };
   for (const word of whole.split(/\s+/)) {
     rows = rows.filter(anyCell(data, names, (text) => text.includes(word)));
   }
+  if (sortedBy && rows.length <= 1000) sortRows(data, sortedBy, false, rows);
   const putFirst = (passes) => {
     const isFirst = anyCell(data, names, passes);
     const first = rows.filter(isFirst);

@@ -8,6 +8,12 @@ function element(tag, properties = {}, ...children) {
 
 const counted = (number) => number.toLocaleString("en");
 
+/** Splitting at a pattern leaves its matches at the odd places. */
+function toPubMed(text, at) {
+  const href = `https://pubmed.ncbi.nlm.nih.gov/${text.slice("PMID:".length)}`;
+  return at % 2 ? element("a", { href, target: "_blank", rel: "noreferrer" }, text) : text;
+}
+
 class Table {
   constructor(box) {
     Object.assign(this, JSON.parse(box.dataset.table), { box, id: box.id });
@@ -50,6 +56,7 @@ class Table {
     let rows = this.by ? rowsWith(data, this.by, key) : allRows(data);
     if (key !== undefined) ({ rows, exact: this.exact } = this.find(rows, this.by ? "" : key));
     const total = rows.length;
+    this.blank = this.columns.map((column) => key !== undefined && !this.fills(column, rows));
     for (const control of this.controls) {
       const value = setting(control.name) ?? this.facets[control.name.slice(3)] ?? "";
       if (control.value !== value) control.value = value;
@@ -61,6 +68,7 @@ class Table {
     this.headings.forEach((heading, at) => {
       const order = sign === "-" ? "descending" : "ascending";
       heading.ariaSort = this.columns[at].name === sorted ? order : null;
+      heading.hidden = this.blank[at];
     });
     const isOpenToFilter = own.length || rows.length < total || (!this.by && this.controls.length > 1);
     this.box.classList.toggle("short", total <= this.pageRows && !isOpenToFilter);
@@ -68,9 +76,13 @@ class Table {
     this.layOut();
   }
 
+  fills({ name, id }, rows) {
+    return rows.some((row) => cellText(this.data, name, row) || cellText(this.data, id, row));
+  }
+
   find(rows, query) {
     const names = this.columns.flatMap(({ name, id }) => (id ? [name, id] : [name]));
-    return search(this.data, this.searched ?? names, rows, query);
+    return search(this.data, this.searched ?? names, rows, query, this.searched?.[0]);
   }
 
   /** On paper, a table that fits a sheet or two is shown whole. */
@@ -81,8 +93,9 @@ class Table {
     const page = Math.min(Math.max(this.page, 1), pages);
     if (!printing) this.page = page;
     const first = (page - 1) * pageRows;
+    const columns = this.columns.filter((_, at) => !this.blank[at]);
     const shown = Array.from(rows.subarray(first, first + pageRows), (row) => {
-      return element("tr", {}, ...this.columns.map((column) => this.cell(column, row)));
+      return element("tr", {}, ...columns.map((column) => this.cell(column, row)));
     });
     box.querySelector("tbody").replaceChildren(...shown);
     const range = `${counted(first + 1)}–${counted(first + shown.length)} of ${counted(rows.length)}`;
@@ -90,6 +103,7 @@ class Table {
     box.querySelector("output").value = rows.length
       ? `Rows ${range}${filtered}`
       : `None of the ${counted(total)} rows passes the filter`;
+    box.querySelector("output").hidden = pages === 1 && !filtered;
     box.querySelector(".count").textContent = counted(total);
     // A disabled button would drop the keyboard's focus.
     this.pagers[0].ariaDisabled = page === 1;
@@ -107,6 +121,7 @@ class Table {
       const href = `#${new URLSearchParams([[view, key], ...carried])}`;
       content.replaceChildren(element("a", { href }, text || key));
     }
+    if (name === "references" && this.by) content.replaceChildren(...text.split(/(PMID:\d+)/).map(toPubMed));
     if (id && text && key && text !== key) content.append(" ", element("small", {}, key));
     const className = numeric ? "n" : text.length > 24 ? "long" : "";
     const cell = element("td", { className }, ...(text || key ? [content] : []));

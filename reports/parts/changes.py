@@ -61,6 +61,7 @@ def _summary(page: Page, line: Line, causes: pd.DataFrame, terms: pd.DataFrame) 
     causes = causes.assign(changes=causes["gained"] + causes["lost"])
     latest = causes[causes["release"] == line.days[-1]]
     terms = terms[terms["release"] == line.days[-1]]
+    caveats = page.caveats[page.caveats["line"] == line.name]
     return {
         "line": line,
         "chart": page.add_chart(f"changes{line.suffix}", figure, counts),
@@ -68,6 +69,8 @@ def _summary(page: Page, line: Line, causes: pd.DataFrame, terms: pd.DataFrame) 
         "latest": latest[latest["changes"] > 0].sort_values("changes", ascending=False),
         "by_ontology": latest.loc[latest["cause"].str.contains("^term|^ontology"), "changes"].sum(),
         "terms": terms,
+        "caveats": caveats[caveats["date"] >= line.days[-2]],
+        "uneven": caveats["date"].drop_duplicates().tolist(),
         "largest": terms.drop_duplicates(["term", "change"])
         .nlargest(3, "by_any_cause")
         .to_dict("records"),

@@ -16,7 +16,7 @@ def section(page: Page, genes: str | Path) -> Section:
     options = page.options()
     del options["profile"]
     found = enrich(page.warehouse, genes, **options)
-    name = Path(genes).stem if Path(genes).suffix else "the list"
+    name = Path(genes).stem if Path(genes).suffix else "list"
     terms = found.rename(columns={"name": "term_name"}).replace({"aspect": charts.ASPECTS})
     values = {"notes": found.attrs, "terms": page.add_data(terms), "folds": None, "history": None}
     if len(terms):
@@ -32,4 +32,4 @@ def section(page: Page, genes: str | Path) -> Section:
             always = history.groupby("term")["enriched"].all()
             values["stable"] = int(always.reindex(terms["term"], fill_value=False).sum())
     id = f"enrichment-{values['terms'].name}"
-    return Section("enrichment", id, f"What {name} is enriched in", "Enrichment", values)
+    return Section("enrichment", id, f"Enrichment of “{name}”", "Enrichment", values)

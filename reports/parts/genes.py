@@ -53,6 +53,7 @@ def _groups(page: Page) -> dict[str, Any]:
     )
     most_terms = page.room(MOST_TERMS)
     known = page.frame("known_terms", groups=page.groups["group_no"].tolist(), most=most_terms + 1)
+    known = known.merge(groups[["group_id", "group_name"]], how="left")
     rest = "library run group_functions -p group=GROUP" + page.flags()
     linked = ids[:MOST_LINKED] if 1 < total <= 10 * MOST_LINKED else []
     return {

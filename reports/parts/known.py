@@ -1,5 +1,6 @@
 """What is known: proteins and groups with terms, their evidence, and the trainable terms."""
 
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -16,11 +17,9 @@ _MOST_SOURCES = 6
 def section(page: Page) -> Section | None:
     if not page.has(*LABEL_SOURCES):
         return None
-    notices = page.frame("notices")
     values = {
         "lines": [_proteins(page, line) for line in page.lines],
-        "groups": _groups(page) if page.has("groups") else None,
-        "notices": notices[notices["source"].isin(LABEL_SOURCES)].to_dict("records"),
+        "groups": _groups(page) if page.has("groups") and page.has("go") else None,
     }
     return Section("known", "known", "What is known", "Known", values)
 
@@ -31,8 +30,13 @@ def _proteins(page: Page, line: Line) -> dict[str, Any]:
     coverage = coverage[coverage["date"].isin(line.days)].set_index("date")
     # Some databases name their proteins by ids of their own.
     kind = "proteins" if coverage["proteins"].max() >= coverage["others"].max() else "others"
-    split = page.warehouse.coverage("evidence_class", **options | {"evidence": "all"})
-    by_class = _by_release(split, "evidence_class", f"{kind}_annotated", coverage.index)
+    pins = (
+        replace(page.pin, as_of=day.date(), evidence="all", line=[line.name]) for day in line.days
+    )
+    split = (
+        page.frame("proteins_by_evidence", pin, has_accessions=kind == "proteins") for pin in pins
+    )
+    by_class = _by_release(pd.concat(split), "evidence_class", "proteins", coverage.index)
     proteins = by_class.reindex(columns=["release", *_EVIDENCE], fill_value=0).assign(
         listed=coverage[kind].to_numpy(), annotated=coverage[f"{kind}_annotated"].to_numpy()
     )[["release", "listed", "annotated", *_EVIDENCE]]
@@ -50,14 +54,19 @@ def _proteins(page: Page, line: Line) -> dict[str, Any]:
     others = {"no data": MUTED, "others": MUTED}
     lines = {"listed": MUTED, "annotated": INK} | _EVIDENCE
     pipelines = dict(zip(largest.index, PALETTE, strict=False)) | others
+    # One run of an annotation tool has neither a course nor a mix of evidence to draw.
+    is_plain = list(rows) == ["release", "electronic"] and len(rows) == 1
     return {
         "line": line,
         "first": proteins.iloc[0],
         "last": proteins.iloc[-1],
         "rows": rows.iloc[-1].drop("release"),
         "largest": largest,
-        "proteins": chart("coverage", charts.lines_chart, proteins, "Proteins", lines),
-        "evidence": chart("evidence", charts.bars_chart, rows, "Annotations", _EVIDENCE | others),
+        "proteins": page.has("go")
+        and not is_plain
+        and chart("coverage", charts.lines_chart, proteins, "Proteins", lines),
+        "evidence": not is_plain
+        and chart("evidence", charts.bars_chart, rows, "Annotations", _EVIDENCE | others),
         "sources": len(largest) > 1
         and chart("iea-sources", charts.bars_chart, sources, "Electronic annotations", pipelines),
     }
@@ -89,7 +98,7 @@ def _groups(page: Page) -> dict[str, Any]:
         and page.add_chart("trainable", charts.bars_chart(by_aspect, "Terms", aspects), by_aspect),
         "margin": margin,
         "short": page.add_data(short),
-        "reached": page.add_data(reached),
+        "reached": page.add_data(reached.drop(columns="short_by")),
         "coverage": page.add_data(coverage),
     }
 

@@ -35,4 +35,4 @@ def section(page: Page, query: NamedQuery) -> Section:
         measure = drawn.select_dtypes("number").columns[-1]
         values["measure"] = measure
         values["peak"] = Data("peak", drawn.nlargest(1, measure)).first_rows(1)[0]
-    return Section("own", f"section-{data.name}", query.title, query.title[:24], values)
+    return Section("own", f"section-{data.name}", query.title, query.title, values)

@@ -27,4 +27,4 @@ def section(page: Page, group: str) -> Section:
         .fillna(found["partner"])[found["q_value"] <= 0.05]
         .tolist(),
     }
-    return Section("partners", chart.name, f"What evolves with {group}", group[:24], values)
+    return Section("partners", chart.name, f"What evolves with {group}", group, values)

@@ -19,13 +19,18 @@ def section(page: Page) -> Section | None:
     totals = [total for _, total in found]
     rows = pd.concat(frame for frame, _ in found)
     total = None if None in totals else sum(filter(None, totals))
+    sure = newest[newest["precision"] >= 0.5]
+    examples = sure if len(sure) else newest
+    named_first = examples.sort_values("group_name", key=pd.isna, kind="stable")
     values = {
         "predictions": page.add_data(rows, "predict RUN", most=2 * MOST_ROWS, total=total),
         "run": runs[0]["run"],
         "is_whole": totals[0] == len(newest),
         "newest": newest,
-        "sure": int((newest["precision"] >= 0.5).sum()),
-        "examples": newest.drop_duplicates("term").drop_duplicates(["group_name", "group_id"])[:3],
+        "sure": sure,
+        "examples": named_first.drop_duplicates("term").drop_duplicates(["group_name", "group_id"])[
+            :3
+        ],
     }
     return Section("predictions", "predictions", "What it predicts", "Predictions", values)
 

@@ -15,11 +15,12 @@ PREDICTOR = "predictor/"  # The prefix of its arrays.
 
 
 class Groups(NamedTuple):
-    """Each array is groups × terms. See `Predictor.assess`."""
+    """What `Predictor.assess` takes: three arrays of groups × terms, and a flag for each group."""
 
     scores: Scores
     known: np.ndarray
     support: np.ndarray
+    seen: np.ndarray
 
 
 def predictor_of(run: Run) -> Predictor:
@@ -31,19 +32,19 @@ def predictor_of(run: Run) -> Predictor:
     data = run.snapshot
     with run.warehouse.read() as session:
         history = without_history(session, run.info["snapshot"], data, ranking=False)
-    return Predictor.fit(history.terms, data.labels, run.scores, history.past)
+    return Predictor.fit(history.terms, data.labels, run, history.past)
 
 
 def read_groups(run: Run, rows: Rows) -> Groups:
     """For ascending rows of the snapshot, which is not read whole."""
     scores, known = run.scores(rows), read_labels(run, rows)
     if run.trained:
-        return Groups(scores, known, run.trained.support[rows].toarray())
+        return Groups(scores, known, run.trained.support[rows].toarray(), run.seen(rows))
     support = np.zeros(scores.shape, np.float32)
     with run.warehouse.read() as session:
         found = _ask(session, "support", rows, run=run.name).fetchnumpy()
     support[np.searchsorted(rows, found["position"]), found["term"]] = found["share"]
-    return Groups(scores, known, support)
+    return Groups(scores, known, support, run.seen(rows))
 
 
 def read_labels(run: Run, rows: Rows) -> np.ndarray:

@@ -106,8 +106,6 @@ class _Reader:
             used.append(sorted(self.sources.releases[ANNOTATIONS]["files"].values()))
         if found := self._past(YEARS, self._steady_gains):
             then, past = found
-            if not then.checksum:  # Electronic annotations have no dates.
-                past = past.with_hidden_labels(history.terms)
             history = replace(history, past=past, teacher=str(then))
             used.append([str(then), then.checksum])
         if history.recent_past and (found := self._past(RECENT_YEARS, self._experimental_gains)):
@@ -151,8 +149,8 @@ class _Reader:
             )
             gained = gains(earlier)
             if gained[np.diff(earlier.indptr) > 0].nnz >= LEAST_GAINS:
-                support = self._support(pin, self.rows, until)
-                return then, Past(self.rows, earlier, support, gained, self._years_since(then))
+                support, age = self._support(pin, self.rows, until), self._years_since(then)
+                return then, Past(self.rows, earlier, support, gained, age, not then.checksum)
         return None
 
     def _earlier_states(self, years: float) -> Iterator[_Then]:

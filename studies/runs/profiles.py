@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 
 from ... import etl
 from ...common.errors import InputError, listing, suggest
+from ...models.inputs import Packed, distinct_rows, pack
 from ...warehouse import Warehouse
 from .assessing import Groups
 from .listing import Cells, Lister
@@ -25,13 +26,14 @@ class NewProfiles(NamedTuple):
     presence: csr_array
 
     def cells(self, run: Run, lister: Lister) -> Iterator[Cells]:
+        data, (packed, n_genomes) = run.snapshot, pack(self.presence, "X")
+        profile = distinct_rows(np.vstack([packed, data.profiles[data.training_rows]]))[1]
+        seen = np.isin(profile[: len(packed)], profile[len(packed) :])
         for rows in run.blocks(np.arange(len(self.groups))):
-            X = self.presence[rows]
-            scores = run.model.predict_proba(X)
+            scores = run.model.predict_proba(Packed(packed[rows], n_genomes))
             nothing = np.zeros(scores.shape, bool)
-            yield from lister.cells(
-                rows, Groups(scores, nothing, nothing), lambda X=X: np.packbits(X.toarray(), axis=1)
-            )
+            groups = Groups(scores, nothing, nothing, seen[rows])
+            yield from lister.cells(rows, groups, packed[rows].copy)
 
 
 def read_new_profiles(run: Run, path: Path) -> NewProfiles:

@@ -25,6 +25,7 @@ Rows = NDArray[np.intp]
 
 CELLS_PER_BLOCK = 2**22
 MODEL = "model/"  # The prefix of the model's own arrays.
+SEEN = "seen"  # Stored, so that one group's prediction need not read all profiles.
 _SUMMARY = (
     *("run", "model", "n_groups", "n_genomes", "n_terms"),
     *("mean_auprc", "pooled_auprc", "paper_auprc", "mean_prevalence", "simulated"),
@@ -137,6 +138,8 @@ class Run:
 
     @cached_property
     def _seen(self) -> NDArray[np.bool_]:
+        if stored := self.arrays(SEEN):
+            return stored[""]
         profile = models.distinct_rows(self.snapshot.profiles)[1]
         labelled = np.diff(self.snapshot.labels.indptr) > 0
         return np.bincount(profile, labelled)[profile] > labelled

@@ -10,7 +10,7 @@ from ...models.predicting.predictor import Predictor, rows_to_calibrate
 from .assessing import PREDICTOR
 from .history import History
 from .listing import Lister, Wanted
-from .run import Run
+from .run import SEEN, Run
 
 TOP_PREDICTIONS = 5_000
 _CALIBRATION = {"threshold": float, "n_predictions": int, "precision": float, "testable": bool}
@@ -23,7 +23,7 @@ def summarise(
     data = run.snapshot
     with progress("Estimating precision", len(data.groups)) as advance:
         predictor = Predictor.fit(
-            history.terms, data.labels, run.scores, history.past, history.recent_past
+            history.terms, data.labels, run, history.past, history.recent_past
         )
         lister, top = Lister(predictor, history.constraints, Wanted()), None
         for rows in run.blocks(np.arange(len(data.groups))):
@@ -41,7 +41,8 @@ def summarise(
         ),
         "run_support": _support(history),
     }
-    return tables, {PREDICTOR + name: array for name, array in predictor.to_arrays().items()}
+    arrays = {PREDICTOR + name: array for name, array in predictor.to_arrays().items()}
+    return tables, arrays | {SEEN: run.seen(np.arange(len(data.groups)))}
 
 
 def _check_precision(run: Run, history: History) -> list:

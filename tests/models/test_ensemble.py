@@ -51,7 +51,7 @@ def test_a_rows_own_labels_barely_move_its_smoothed_scores():
     changed[7] = ~changed[7]
     smoothed, again = (fit_smoother(scores, labels, map)[1] for labels in (Y[2:], changed))
     # They reach it through the terms' means alone, and its neighbours directly.
-    assert np.abs(again - smoothed)[7].max() < 0.03 < np.abs(again - smoothed).max()
+    assert np.abs(again - smoothed)[7].max() < 3 / len(scores) < np.abs(again - smoothed).max()
 
 
 def test_a_large_snapshot_is_cut_and_each_profile_finds_its_part(monkeypatch):

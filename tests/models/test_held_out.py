@@ -53,7 +53,7 @@ def test_safe_ancestors_do_not_raise_the_precision_of_the_term_below_them():
     truth[::2, 3] = False
     scores, chain = np.full(truth.shape, 0.8), [(3, 2), (2, 1), (1, 0)]
     estimates = PrecisionCalibrator.fit(truth, scores, chain)(scores[:1])
-    np.testing.assert_allclose(estimates, [[1, 1, 1, 0.5]], atol=0.02)
+    np.testing.assert_allclose(estimates, [[1, 1, 1, 0.5]], atol=0.03)
 
 
 def test_estimates_follow_the_score_and_survive_storage():

@@ -15,8 +15,8 @@ from phylovault.warehouse import Warehouse
 def trained(empty_file, tmp_path_factory):
     """Two simulated releases and two runs. Every term and gene has HTML in its name.
 
-    Odd groups are in one genome and have term 4; even ones are in another and have term 3, which
-    GO makes obsolete after the runs were trained.
+    Odd groups are in one genome and have term 4, which GO makes obsolete after the runs were
+    trained. Even ones are in another and have term 3.
     """
     folder = tmp_path_factory.mktemp("report")
     warehouse = Warehouse(shutil.copy(empty_file, folder / "w.duckdb"), threads=1)
@@ -35,9 +35,9 @@ def trained(empty_file, tmp_path_factory):
     create_snapshot(warehouse, "toy", min_groups=5)
     train(warehouse, "toy", trees=10)
     train(warehouse, "toy", trees=20)
-    retired = f"name: {NAME} 3\nnamespace: biological_process\n"
+    retired = f"name: {NAME} 4\nnamespace: biological_process\n"
     obo.write_text(
-        obo.read_text().replace(f"{retired}is_a: {toy.go(2)}", f"{retired}is_obsolete: true")
+        obo.read_text().replace(f"{retired}is_a: {toy.go(toy.ROOT)}", f"{retired}is_obsolete: true")
     )
     etl.load_go(warehouse, obo, date="2022-01-01")
     return warehouse
@@ -48,12 +48,14 @@ def page(trained):
     folder = trained.path.parent
     for name, query in SECTIONS.items():
         (folder / name).write_text(query)
+    (folder / "odd.txt").write_text("".join(f"gen{n}\n" for n in range(1, 120, 6)))
     return write_report(
         trained,
         folder / "report.html",
         sections=[folder / name for name in SECTIONS],
+        enrich=folder / "odd.txt",
+        links="gen7",
         charts=folder / "charts",
         chart_formats=["svg"],
-        min_groups=5,
         as_of=2021,
     )

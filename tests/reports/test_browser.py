@@ -82,6 +82,14 @@ def test_a_changed_term_opens_to_its_proteins_and_back_keeps_the_filter(tab):
     expect(changed).to_be_in_viewport()
 
 
+def test_a_term_opens_to_its_groups_and_its_score_without_empty_columns(tab, page):
+    tab.goto(f"{page.as_uri()}#term={toy.go(3)}")
+    expect(tab.locator("#term-groups output")).to_contain_text("of 60")
+    expect(cells(tab.locator("#term-score"))).to_have_text(["60"])
+    headings = ["Gene", "Evidence", "References", "First seen"]
+    expect(tab.locator("#term-annotations th:visible")).to_have_text(headings)
+
+
 def test_a_long_table_sorts_by_value_without_moving_the_page(tab):
     long = tab.locator("section", has=tab.get_by_role("heading", name="Long"))
     label, number = (long.get_by_role("button", name=name) for name in ("Label", "Number"))
@@ -107,7 +115,7 @@ def test_focus_never_hides_under_the_bar(tab):
 def test_downloads_hold_the_numbers_and_names_stay_text(tab):
     scores = saved(tab, tab.locator("#scores").get_by_role("button", name="CSV"))
     rows = list(csv.DictReader(scores.read_text("utf-8-sig").splitlines()))
-    assert {row["term_name"] for row in rows} >= {f"'{NAME} 4"}
+    assert {row["term_name"] for row in rows} >= {f"'{NAME} 3"}
     figure = tab.locator("figure[data-name=coverage]")
     numbers, svg, png = (saved(tab, button) for button in figure.get_by_role("button").all())
     assert numbers.read_text("utf-8-sig").splitlines()[2].startswith("2021-01-01,120,120,120,")
@@ -132,3 +140,5 @@ def test_nothing_runs_off_a_phone_or_a_sheet_of_paper(tab, page, medium):
             arg=width,
         )
         assert tab.locator(f"#{table} td:not(:empty):not(:visible)").count() == 0
+        for clade in tab.locator(".profile tbody th:visible").all():
+            assert clade.bounding_box()["width"] > 100  # Not a column of single letters.

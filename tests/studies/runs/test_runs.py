@@ -93,9 +93,9 @@ def test_new_profiles_are_matched_by_genome_name(trained, run, tmp_path):
     ids = data.groups["group_id"].take(rows).tolist()
     table = pd.DataFrame(data.unpacked(rows), ids, data.genomes["genome"]).iloc[:, ::-1]
     table.assign(EXTRA=1).to_csv(path := tmp_path / "new.csv", index_label="group")
-    pd.testing.assert_frame_equal(
-        predict(trained, run, profiles=path), predict(trained, run, groups=ids)
-    )
+    found, expected = predict(trained, run, profiles=path), predict(trained, run, groups=ids)
+    assert found.pop("group_name").isna().all()
+    pd.testing.assert_frame_equal(found, expected.drop(columns="group_name"))
     table.iloc[:, 1:].to_csv(path, index_label="group")
     with pytest.raises(InputError, match=f"lacks 1 of .* {table.columns[0]}"):
         predict(trained, run, profiles=path)

@@ -55,7 +55,9 @@ def test_releases_are_compared_within_their_line(pair):
     alone, line, both = pair
     story = history.diff_story(both, 2011, 2012)
     assert "Annotations of other went from 22 (2011-06-01) to 22 (2012-01-15): " in " ".join(story)
-    assert history.diff_story(alone, 2011, 2012)[0].replace("ns went", f"ns of {line} went") in story
+    assert (
+        history.diff_story(alone, 2011, 2012)[0].replace("ns went", f"ns of {line} went") in story
+    )
     before, after = (answer(both, "from protein_terms", as_of=year) for year in (2011, 2012))
     assert both.diff(2011, 2012)["net"].sum() == len(after) - len(before)
     assert "rows that cite it in other: 22 (22 new, 0 gone)" in set(both.timeline(go(51))["detail"])
