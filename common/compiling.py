@@ -11,7 +11,7 @@ from zlib import crc32
 
 import numba
 from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+from numba.core.runtime.nrt import rtsys
 
 Kernel = Callable[..., Any]
 
@@ -43,8 +43,8 @@ class _QuickCache(FunctionCache):
 def _cached(function: Kernel, cache: type[FunctionCache], **options: Any) -> Kernel:
     # numba notices a change in a kernel's own file only, so its name stands for the other files.
     function.__qualname__ += f"_{_fingerprint(function.__module__):08x}"
-    compiled: Any = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
-    compiled = compiled(function)
+    options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    compiled: Any = numba.njit(**options)(function)
     with suppress(RuntimeError):  # Neither the install nor the user's cache folder can be written.
         compiled._cache = cache(function)
     return compiled

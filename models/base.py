@@ -38,14 +38,14 @@ class Task:
     training: Array  # ascending, as is `scored`
     scored: Array
     cells: int = 1 << 62  # the most scores to hold at once
-    advance: Callable[[float], None] = float  # is called with each share of the work done
+    advance: Callable[[float], None] = lambda _: None  # gets each share of the work done
     cluster: Cluster | None = None
 
     @classmethod
     def of(cls, X: Any, Y: Any) -> Self:
         """The task of all rows."""
         profiles, labels = Packed(*pack(X, "X")), as_sparse(Y, "Y")
-        n_rows, n_terms = np.shape(labels)
+        n_rows, n_terms = labels.shape
         if len(profiles) != n_rows:
             raise ValueError(f"X has {len(profiles)} rows, but Y has {n_rows}.")
         if 0 in (n_rows, profiles.n_columns, n_terms):
@@ -54,7 +54,7 @@ class Task:
 
     @property
     def n_terms(self) -> int:
-        return np.shape(self.labels)[1]
+        return self.labels.shape[1]
 
     def part(self, share: float) -> Self:
         """The same task, counted as a share of this one's work."""

@@ -36,9 +36,13 @@ def row_blocks(n_rows: int, n_columns: int, cells: int = CELLS_PER_BLOCK) -> lis
     return [slice(start, min(start + size, n_rows)) for start in range(0, n_rows, size)]
 
 
+def _is_sparse(values: Any) -> bool:
+    return sparse.issparse(values)
+
+
 def as_matrix(values: Any, name: str) -> Any:
     """A dense array or a CSR array with two dimensions, copied only if it must be."""
-    matrix: Any = sparse.csr_array(values) if sparse.issparse(values) else np.asarray(values)
+    matrix: Any = sparse.csr_array(values) if _is_sparse(values) else np.asarray(values)
     if matrix.ndim != 2:
         raise ValueError(f"{name} must have one row per group, but its shape is {matrix.shape}.")
     return matrix
@@ -46,7 +50,7 @@ def as_matrix(values: Any, name: str) -> Any:
 
 def as_booleans(values: Any, name: str) -> np.ndarray:
     """A dense boolean array of values that must all be 0 or 1."""
-    values = values.toarray() if sparse.issparse(values) else np.asarray(values)
+    values = values.toarray() if _is_sparse(values) else np.asarray(values)
     if values.dtype == bool:
         return values
     if values.dtype == np.uint8 and values.max(initial=0) <= 1:

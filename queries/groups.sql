@@ -331,8 +331,12 @@ select group_no - $first, genome_no
 from member_presence
 where group_no between $first and $first + $count - 1
 
+-- name: member_rows
+-- One row: the range of the members' row ids, which inside a transaction does not start at 0.
+select coalesce(min(rowid), 0), coalesce(max(rowid) + 1, 0) from numbered_members
+
 -- name: own_accessions
--- One row per member, among $count from the $first on, whose name holds its accession.
+-- One row per member, among $count from the row id $first on, whose name holds its accession.
 select regexp_extract(member, $pattern, 1), group_no, member_no, genome_no, null::bigint
 from numbered_members
 where rowid between $first and $first + $count - 1 and regexp_matches(member, $pattern)

@@ -84,11 +84,11 @@ def _columns(
     data: Data, shown: Sequence[str] | None, own: bool, opens: str | None, facets: Collection[str]
 ) -> list[dict[str, Any]]:
     """What the page's script must know of a table's columns."""
-    links = {} if own else {name: _LINKS[name] for name in data.frame if name in _LINKS}
+    links = {} if own else {name: link for name, link in _LINKS.items() if name in data.frame}
     ids = [id for id, _ in links.values()]
     carried = [(f"{opens}.is-{name}", name) for name in facets if opens and name in data.frame]
     columns = []
-    for name in shown or data.frame:
+    for name in shown or data.frame.columns:
         id, view = links.get(name, (None, None))
         if name in data.frame and name not in ids and (own or _has_values(data, name, id)):
             title = heading(name) if own else _HEADINGS.get(name, heading(name))

@@ -46,7 +46,7 @@ class Data:
     def packed(self) -> str:
         """The columns as JSON, compressed, in base 64."""
         columns = [
-            f"[{json.dumps(str(name))},{json.dumps(_column(str(name), values), separators=',:')}]"
+            json.dumps([str(name), _column(str(name), values)], separators=(",", ":"))
             for name, values in self.frame.items()
         ]
         text = f"[{','.join(columns)}]"

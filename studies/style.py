@@ -11,7 +11,7 @@ from ..common.errors import InputError
 from ..warehouse.exports.tables import replacing
 
 # Okabe and Ito's colours, which readers with colour blindness can tell apart.
-PALETTE = ("#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#000000", "#B8A900")
+PALETTE = ["#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#000000", "#B8A900"]
 INK, MUTED, GRID, ALERT = "#1F2933", "#7B8794", "#E4E7EB", "#B42318"
 CHART_FORMATS = ("svg", "png", "pdf")
 

@@ -39,10 +39,11 @@ _COLUMNS = {
 
 
 def store_accessions(
-    load: Load, members: int, path: Path | None, find_genome: Callable[[str], str | None]
+    load: Load, path: Path | None, find_genome: Callable[[str], str | None]
 ) -> None:
     """Store the accessions in members' own names, and those of a table."""
-    for first in range(0, members, _MEMBERS_A_BATCH):
+    [(start, end)] = load.session.rows("groups/member_rows")
+    for first in range(start, end, _MEMBERS_A_BATCH):
         slab = {"first": first, "count": _MEMBERS_A_BATCH, "pattern": _IN_A_NAME}
         _stage(load, "joined_accessions", load.session.arrow("groups/own_accessions", **slab))
     kept_before = load.kept
@@ -74,9 +75,9 @@ def tell_share(load: Load, members: int) -> None:
     mapped, held, release = load.session.rows("groups/accession_share", day=load.date)[0]
     message = f"{mapped:,} of {members:,} members ({mapped / members:.1%}) have an accession"
     if not mapped:
-        log.warning(
-            "%s. To label them, use `load annotations`, --accessions or group terms.", message
-        )
+        level = logging.WARNING if release else logging.INFO  # With annotations, they should join.
+        advice = "To label them, use `load annotations`, --accessions or group terms."
+        log.log(level, "%s. %s", message, advice)
     else:
         holds = f"; GOA {release} holds {held:,} ({held / members:.1%})" if release else ""
         log.info("%s%s", message, holds)

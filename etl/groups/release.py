@@ -182,7 +182,7 @@ class _Assembly:
             load.set_rows("member_names", sql_text("groups/member_symbols"))
             load.set_rows("tree_nodes", "from staged_tree")
         with self._reading(release.accessions):
-            store_accessions(load, members, release.accessions, find)
+            store_accessions(load, release.accessions, find)
         kin = {Kinship.ORTHOLOG: release.orthologs, Kinship.PARALOG: release.paralogs}
         for kinship in filter(kin.get, kin):
             with self._reading(kin[kinship][0]):

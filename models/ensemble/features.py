@@ -113,7 +113,7 @@ def _strongest_clades(places: Array, n_clades: int) -> tuple[Array, Array]:
 def _reached(packed: Array, clades: Array) -> Array:
     """Whether each profile has a member in each clade."""
     presence = unpack(packed, clades.shape[1]).astype(np.float32)
-    return presence @ sparse.csr_array(clades, dtype=np.float32).T > 0
+    return np.asarray(presence @ sparse.csr_array(clades, dtype=np.float32).T) > 0
 
 
 def unit(vectors: Array) -> Array:

@@ -47,7 +47,8 @@ class Past(NamedTuple):
         """Some most specific labels count as gained, with the ancestors that only they imply."""
         from scipy.sparse import csr_array
 
-        above = csr_array((np.ones(len(terms.edges), bool), terms.edges.T), (len(terms),) * 2)
+        cells = terms.edges[:, 0], terms.edges[:, 1]
+        above = csr_array((np.ones(len(terms.edges), bool), cells), (len(terms), len(terms)))
         kept = (self.labels > self.labels @ above).sorted_indices()
         kept.data &= np.random.default_rng(0).random(kept.nnz) >= HIDDEN_SHARE
         earlier = kept + kept @ above
@@ -129,7 +130,7 @@ class GainModel(NamedTuple):
             return cls(pairs.fit(gained, ~known), _rates(n_gained, n_open))
 
         weights = pairs.fit(gained, ~known, lambda found: terms.informative(found, bits, new))
-        typical = logit(np.float32(0.15 * past.years / YEARS), 0.001)
+        typical = logit(np.array(0.15 * past.years / YEARS, np.float32), 0.001)
         weights *= PERSISTENCE
         weights[-1] += (1 - PERSISTENCE) * typical + np.log(YEARS / past.years)
         weights[SUPPORTED] += MISSED_BY_ROW_DATES * past.is_from_row_dates

@@ -47,7 +47,7 @@ def _steps(page: Page, line: Line, room: int) -> list[pd.DataFrame]:
         causes.append(diff().assign(**step)[[*step, "cause", "gained", "lost", "net"]])
         by_term = diff(terms=True).rename(columns=_NAMES).assign(**step)
         terms.append(by_term.sort_values("proteins", ascending=False, kind="stable"))
-        if (room := room - by_term["proteins"].sum()) >= 0:
+        if (room := room - int(by_term["proteins"].sum())) >= 0:
             proteins.append(diff(rows=True).rename(columns=_NAMES).assign(**step))
     proteins = proteins or [pd.DataFrame(columns=_ROW_COLUMNS)]
     return [pd.concat(frames) for frames in (causes, terms, proteins)]

@@ -6,6 +6,7 @@ import pandas as pd
 
 from ...studies import links
 from ...studies.linking.clades import read_clades
+from ...studies.linking.partners import LEAST_GENOMES
 from ...warehouse.storage.sources import ANNOTATIONS
 from ..page import Page, Section
 from ..tables import Data
@@ -55,13 +56,15 @@ def _groups(page: Page) -> dict[str, Any]:
     known = page.frame("known_terms", groups=page.groups["group_no"].tolist(), most=most_terms + 1)
     known = known.merge(groups[["group_id", "group_name"]], how="left")
     rest = "library run group_functions -p group=GROUP" + page.flags()
-    linked = ids[:MOST_LINKED] if 1 < total <= 10 * MOST_LINKED else []
+    can_link = clades.tree.n_genomes >= LEAST_GENOMES
+    linked = ids[:MOST_LINKED] if 1 < total <= 10 * MOST_LINKED and can_link else []
     return {
         "index": page.add_data(groups, 'sql "from groups"', total=total),
         "known": page.add_start(known, rest, most_terms),
         "partners": page.add_data(_partners(page, linked), "links GROUP") if linked else None,
         "clades": list(zip(clades.labels, clades.sizes, strict=True)),
         "genomes": clades.sizes.sum(),
+        "can_link": can_link and total > 1,
         "linked": len(linked),
         "total": total,
     }

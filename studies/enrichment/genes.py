@@ -111,7 +111,7 @@ def resolve(
     if level == "groups" or (not level and 2 * known <= len(listed)):
         groups = match_groups(session, texts)
         if sum(bool(groups[text]) for text in listed) > known:
-            rest = background and _groups(session, background, groups)
+            rest = _groups(session, background, groups) if background else None
             return Subject("groups", None, _groups(session, listed, groups), rest or None)
     if not known:
         examples = listing(name for (name,) in session.rows("enrichment/example_ids"))
@@ -123,7 +123,7 @@ def resolve(
     ours = [each for text in listed for each in found[text] if each.organism == own]
     databases = Counter(each.database for each in ours if each.is_current)
     lists = [
-        ids and _proteins(ids, found, own, databases, any_organism=background is not None)
+        _proteins(ids, found, own, databases, any_organism=background is not None) if ids else None
         for ids in (listed, background)
     ]
     if lists[1]:

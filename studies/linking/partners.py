@@ -14,7 +14,7 @@ import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
 from ...common.dates import When
-from ...common.errors import InputError
+from ...common.errors import InputError, WarehouseError
 from ...common.progress import progress
 from ...models.links.changes import blocks
 from ...models.links.scoring import Groups, Scorer
@@ -35,6 +35,8 @@ if TYPE_CHECKING:
     from ...etl.id_lists import Ids
 
 log = logging.getLogger("phylovault")
+
+LEAST_GENOMES = 3
 
 ROWS_PER_BATCH = 2**17
 _TEXTS = ("group_id", "group_name", "partner", "partner_name")
@@ -134,6 +136,11 @@ def _find(
         session.keep_to_pinned_day()
         day, release = session.day, require_groups(session)
         n_groups, n_genomes = count_groups_and_genomes(session)
+        if n_genomes < LEAST_GENOMES:
+            raise WarehouseError(
+                f"comparing profiles needs at least {LEAST_GENOMES} genomes, and the groups "
+                f"release has {n_genomes}."
+            )
         rows = question.rows(session, n_groups)
         limits = memory_of(session.db), threads_of(session.db)
         budget = plan_budget(question, len(rows), n_groups, n_genomes, *limits)
@@ -160,7 +167,12 @@ def _find(
             np.save(files[position], pairs.table)
             counts += pairs.counts
     return Links(
-        [files[at] for at in sorted(files)], named, q_values(counts, n_pairs), day, release, rows
+        [files[at] for at in sorted(files)],
+        named,
+        q_values(counts, int(n_pairs)),
+        day,
+        release,
+        rows,
     )
 
 

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from ...common.errors import InputError, WarehouseError
+from ...common.errors import InputError
 from ...models.links.changes import blocks
 from ...models.links.tree import GenomeTree, SpeciesTree, count_genomes, genome_tree
 from ...queries import sql_text
 from ...warehouse.history.lookup import require_groups
 from ...warehouse.storage.session import Session
 
-LEAST_GENOMES = 3
 BYTES_PER_READ = 2**23
 
 
@@ -58,11 +57,6 @@ def count_groups_and_genomes(session: Session) -> tuple[int, int]:
 
 def read_profiles(session: Session) -> Profiles:
     n_groups, n_genomes = count_groups_and_genomes(session)
-    if n_genomes < LEAST_GENOMES:
-        raise WarehouseError(
-            f"comparing profiles needs at least {LEAST_GENOMES} genomes, and the groups release "
-            f"has {n_genomes}."
-        )
     packed = np.zeros((n_groups, width := -(-n_genomes // 8)), np.uint8)
     query, step = sql_text("links/profiles").format(last_bit=8 * width - 1), BYTES_PER_READ // width
     for start in range(0, n_groups, step):

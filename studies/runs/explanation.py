@@ -59,9 +59,14 @@ def explain(
 
         ids = [group_id, *(name for kind, name, *_ in similar if kind.endswith("term"))]
         title = f"{group_id} and the closest groups with {findings[0][4].split(';')[0]}"
-        dates = {"as_of": sources.day, "groups_as_of": sources.date_of("groups")}
-        kind = sources.spec.get("profile")
-        figure = plot_profiles(warehouse, ids, title=title, profile=kind, **dates)
+        figure = plot_profiles(
+            warehouse,
+            ids,
+            title=title,
+            as_of=sources.day,
+            groups_as_of=sources.date_of("groups"),
+            profile=sources.spec.get("profile"),
+        )
         save_figure(figure, Path(plot))
     return pd.DataFrame(findings, columns=["evidence", "name", "group_name", "value", "detail"])
 
@@ -112,7 +117,8 @@ def _from_profiles(
     """The similar groups and the telling genomes, in one pass over the labelled groups."""
     snapshot, n_genomes = run.info["snapshot"], run.info["n_genomes"]
     found = session.run("runs/labelled", snapshot=snapshot, term=column).fetchnumpy()
-    labelled, has_term, own = found["position"], found["has_term"], read_profiles(run, rows)[0]
+    labelled, has_term = np.asarray(found["position"]), np.asarray(found["has_term"])
+    own = read_profiles(run, rows)[0]
     similarity, held = np.empty(len(labelled)), np.zeros((2, n_genomes))
     for start in range(0, len(labelled), GROUPS_PER_BLOCK):
         block = slice(start, start + GROUPS_PER_BLOCK)
@@ -131,14 +137,14 @@ def _from_profiles(
     similar: list[Finding] = [
         (
             kind,
-            *names[labelled[at]],
-            similarity[at],
+            *names[int(labelled[at])],
+            float(similarity[at]),
             f"{'has' if has_term[at] else 'lacks'} the term",
         )
         for kind, places in kinds.items()
         for at in places
     ]
-    links, profile = associations_of(*held, has_term), np.unpackbits(own)
+    links, profile = associations_of(held[0], held[1], has_term), np.unpackbits(own)
     codes = session.rows("predictions/genomes", snapshot=snapshot)
     genomes: list[Finding] = []
     for at in _strongest(links.correlation, count):

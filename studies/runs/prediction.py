@@ -125,8 +125,9 @@ class Query:
             return named
         genome = find_genome(session, sources, self.genome) if self.genome else None
         limits = {"unlabelled": self.unlabelled, "genome": genome}
-        rows = session.run("predictions/rows", snapshot=sources.snapshot, **limits).fetchnumpy()
-        return np.intersect1d(rows["position"], named) if len(named) else rows["position"]
+        found = session.run("predictions/rows", snapshot=sources.snapshot, **limits).fetchnumpy()
+        rows = np.asarray(found["position"])
+        return np.intersect1d(rows, named) if len(named) else rows
 
 
 def how_well_learnt(session: Session, run: Run, term: str) -> str:

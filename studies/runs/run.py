@@ -54,7 +54,7 @@ class Run:
     def read(cls, warehouse: Warehouse, run: "str | Self") -> Self:
         """A run by its name; or the newest of a snapshot, or of all for `latest`."""
         if not isinstance(run, str):
-            return run
+            return run if run.warehouse.path == warehouse.path else cls.read(warehouse, run.name)
         with warehouse.read() as session:
             info = find_run(session, run)
             found = session.rows("training/snapshot", snapshot=info["snapshot"])

@@ -56,7 +56,7 @@ def make_trial(
         sources = Sources.read(session, run.info["snapshot"])
         found = session.run("runs/labelled", snapshot=sources.snapshot, term=0).fetchnumpy()
     if against is None:
-        rows = some_rows(found["position"], most)
+        rows = some_rows(np.asarray(found["position"]), most)
         trial = Trial(rows, np.concatenate([read_labels(run, each) for each in run.blocks(rows)]))
     else:
         # Experiments reach few of a group's members, so only those with any count in the vote.

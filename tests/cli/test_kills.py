@@ -61,10 +61,20 @@ def test_a_killed_command_leaves_a_sound_warehouse_and_completes_next_time(
     last = archive.goa_date(2024)
     arguments = {
         "load": ["load", "goa", archive.goa(2021)],
-        "replace": ["load", "goa", archive.goa(2021), "--date", last, "--replace"],
+        "replace": ["load", "goa", archive.goa(2021), "--date", last, "--replace", "--line=goa"],
         "drop": ["releases", "drop", "goa", archive.goa_date(2018)],
         "sync": ["sync", "--years", 2021, "--mirror", archive.folder],
-        "study": ["study", "genomes", "s", "--trees", 200, "--figures", tmp_path / "figures"],
+        "study": [
+            "study",
+            "genomes",
+            "s",
+            "--trees",
+            20,
+            "--repeats",
+            2,
+            "--figures",
+            tmp_path / "figures",
+        ],
     }[name]
     is_one_step = name not in ("sync", "study")
     warehouse = Warehouse(shutil.copy(base.path, tmp_path / "w.duckdb"))

@@ -67,7 +67,7 @@ def test_every_cut_is_stated_with_the_command_for_the_rest(trained, page, tmp_pa
             'of this table\'s 360 rows. For all of them: phylovault sql "from groups"',
         ),
         ("found-genes", "rows of this table, which has more. For all of them: phylovault sql"),
-        ("predicted", "rows of this table, which has more. For all of them: phylovault predict"),
+        ("predicted", "of this table's 720 rows. For all of them: phylovault predict"),
     ]:
         assert f"the first {len(table(small, name)):,} {rest}" in words(small)
 

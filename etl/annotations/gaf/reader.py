@@ -104,8 +104,9 @@ class Reader:
 
     def _hand_over_rows(self) -> None:
         if self._n_rows:
-            *columns, dates = map(np.concatenate, zip(*self._rows, strict=True))
-            self.stage.add_rows(self._subjects.take(), *columns, self._dates.checked(dates))
+            subject, term, support, taxon, date = map(np.concatenate, zip(*self._rows, strict=True))
+            date = self._dates.checked(date)
+            self.stage.add_rows(self._subjects.take(), subject, term, support, taxon, date)
         self._rows, self._n_rows = [], 0
 
 

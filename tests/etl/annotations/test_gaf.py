@@ -109,7 +109,7 @@ def test_with_from_decides_only_for_an_empty_or_merged_reference(warehouse):
         *map(protein, range(3))
     }
     [(_, message)] = notices(warehouse, "unknown reference")
-    assert "GO_REF:0000109 (1)" in message
+    assert message == "1 IEA rows cite no known source, such as GO_REF:0000109"
 
 
 def test_any_spelling_of_the_qualifier_is_one_annotation(warehouse):

@@ -59,7 +59,7 @@ def test_fastoma_takes_genomes_from_the_orthoxml_beside_it(warehouse, tmp_path):
     species = {"A": ["a1"], "B": ["b1"], "C": ["c1"]}
     write(tmp_path / "FastOMA_HOGs.orthoxml", orthoxml(species, family, "FastOMA 0.3.4"))
     load_groups(warehouse, table, date=DAY)
-    assert rows(warehouse, "from groups") == [("OG_1", "HOG:1")]
+    assert rows(warehouse, "select group_id, family from groups") == [("OG_1", "HOG:1")]
     kin = [("A", "member"), ("B", "member"), ("C", "ortholog")]
     assert rows(warehouse, "select genome, kinship from profiles") == kin
 

@@ -110,7 +110,7 @@ def test_filters_keep_an_aspect_the_unlabelled_or_a_genomes_groups(trained):
     assert set(rows_of(predict(trained, "s", unlabelled=True))) == set(range(N_LABELLED, 500))
     present = trained.sql("select group_id from profiles where genome = 's17'")["group_id"]
     assert set(predict(trained, "s", genome="S17")["group_id"]) == set(present)
-    with pytest.raises(InputError, match="no genome 's177'. Did you mean 's17'"):
+    with pytest.raises(InputError, match=r"no genome 's177'\. Did you mean 's17'"):
         predict(trained, "s", genome="s177")
 
 

@@ -69,7 +69,7 @@ def test_new_terms_hold_later_and_the_run_is_the_same_once_later_data_is_loaded(
     found = predict(warehouse, run.name, all_terms=True)
     pd.testing.assert_frame_equal(found, predict(later, run.name, all_terms=True), check_exact=True)
 
-    listed = predict(later, run)
+    listed = predict(later, run.name)
     truth = later.sql("select group_id, term from group_terms", vote="annotated", go_as_of=2016)
     assert listed["precision"].mean() == pytest.approx(
         len(listed.merge(truth)) / len(listed), abs=0.15

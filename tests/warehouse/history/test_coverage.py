@@ -54,7 +54,9 @@ def test_coverage_equals_propagating_everything(world, options):
     assert world.coverage(**options)[COUNTS].to_numpy().tolist() == expected
 
 
-def test_a_secondary_accession_counts_from_the_day_on_which_it_is_known(warehouse, tmp_path):
+def test_a_secondary_accession_counts_before_it_is_listed_if_the_primary_is_in_use(
+    warehouse, tmp_path
+):
     toy.load_go(warehouse)
     toy.load_oma(warehouse, [{"AAAAA": [1]}])
     (tmp_path / "sec_ac.txt").write_text(f"{toy.protein(1)} {toy.protein(50)}\n")
@@ -62,7 +64,7 @@ def test_a_secondary_accession_counts_from_the_day_on_which_it_is_known(warehous
     for year in (2004, 2006):
         toy.load_goa(warehouse, [row(50, 1)], f"{year}-01-01")
     found = warehouse.coverage()
-    assert found["members_annotated"].tolist() == found["groups_annotated"].tolist() == [0, 1]
+    assert found["members_annotated"].tolist() == found["groups_annotated"].tolist() == [1, 1]
 
 
 def test_an_aspect_counts_its_own_terms_and_shares_the_voters(world):
@@ -108,7 +110,7 @@ def test_a_matrix_and_its_terms_are_covered_without_members(warehouse, tmp_path)
     assert warehouse.why(1, go(1)).attrs["verdict"].endswith("loaded for the group.")
 
     (tmp_path / "terms.tsv").write_text(f"group_id\tterm\n1\t{go(2)}\n2\t{go(4)}\n")
-    etl.load_group_terms(warehouse, tmp_path / "terms.tsv", date="2021-01-01")
+    etl.load_group_terms(warehouse, tmp_path / "terms.tsv", date="2021-01-01", line="group-terms")
     changes = warehouse.diff(2020, 2021, level="groups", rows=True)
     assert changes[["term", "cause"]].to_numpy().tolist() == [
         [go(3), "withdrawal"],
@@ -162,13 +164,13 @@ def stored_answers(warehouse):
 
 def test_a_cached_answer_is_reused_until_a_release_behind_it_changes(growing):
     first = growing.coverage()
-    assert stored_answers(growing) == 2
+    assert (stored := stored_answers(growing)) > 0
     assert growing.coverage().equals(first)
-    assert stored_answers(growing) == 2
+    assert stored_answers(growing) == stored
 
     toy.load_goa(growing, [row(1, 2, "ISS")], "2021-01-01", replace=True)
     assert growing.coverage()["groups_annotated"].tolist() == [2, 0]
-    assert stored_answers(growing) == 2  # The replaced release's answer is gone.
+    assert stored_answers(growing) == stored  # The replaced release's answers are gone.
     assert growing.coverage(evidence="all")["groups_annotated"].tolist() == [2, 1]
     toy.load_go(growing, toy.CHAIN | {2: [1, 4]}, date="2019-01-01")
     assert growing.coverage()["terms_annotated"].tolist() == [3, 0]

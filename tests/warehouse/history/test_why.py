@@ -37,7 +37,7 @@ def test_a_lacking_term_shows_what_each_member_has_instead(warehouse, cli):
         ["", "no accession"],
     ]
     assert found["path"][0] == f"{go(30)} replaced_by {go(3)} is_a {go(2)} is_a {go(1)}"
-    assert cli("why", 1, go(1)).out.startswith(f"Group 1 lacks {go(1)} (toy 1): 1 of 6 voters")
+    assert cli("why", 1, go(1)).out.startswith(f"Group 1 (toy) lacks {go(1)} (toy 1): 1 of 6 ")
     assert "now stands for" in cli("why", 1, go(30)).err
     assert "has no group '7'" in cli("why", 7, go(1)).err
     assert "never a label" in cli("why", 1, "GO:0008150").err
@@ -123,6 +123,8 @@ def test_timelines_show_each_interval_and_event(warehouse):
     assert intervals["term"].tolist() == [go(3), go(1), go(3)]
     assert intervals["valid_to"].dt.year.fillna(0).tolist() == [2021, 2022, 0]
     assert warehouse.timeline(f"UniProtKB:{protein(1)}").equals(intervals)
+    with pytest.raises(InputError, match="several proteins"):
+        warehouse.timeline("toy")
 
     toy.load_goa(warehouse, [row("CPX-1", 1, db="ComplexPortal")], "2023-02-01")
     assert warehouse.timeline("ComplexPortal:CPX-1")["term"].tolist() == [go(1)]
@@ -141,7 +143,5 @@ def test_timelines_show_each_interval_and_event(warehouse):
         (2022, "annotated", "rows that cite it: 1 (1 new, 0 gone)"),
         (2023, "annotated", "rows that cite it: 0 (0 new, 1 gone)"),
     ]
-    with pytest.raises(InputError, match="several proteins"):
-        warehouse.timeline("toy")
     with pytest.raises(InputError, match="no release holds a protein or a term"):
         warehouse.timeline("Q00000")
