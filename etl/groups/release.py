@@ -177,7 +177,7 @@ class _Assembly:
             stage_rows(load, "numbered_genomes", rows)
             load.session.run("groups/number_members")
             load.set_rows("genomes", "from numbered_genomes")
-            members = load.set_rows("members", "from numbered_members")
+            load.set_rows("members", "from numbered_members")
             load.set_rows("group_names", sql_text("groups/group_names"))
             load.set_rows("member_names", sql_text("groups/member_symbols"))
             load.set_rows("tree_nodes", "from staged_tree")
