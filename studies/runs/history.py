@@ -55,7 +55,7 @@ def without_history(session: Session, name: str, data: Snapshot, *, ranking: boo
     terms = Terms.of(data.Y, data.edges, data.terms["aspect"].fillna(""), listable)
     rows = some_rows(data.training_rows, MOST_GROUPS)
     past = Past.unchanged(data.labels, rows).with_hidden_labels(terms)
-    support = csr_array((len(data.groups), len(data.terms)), dtype=np.float32)
+    support = csr_array(data.Y.shape, dtype=np.float32)
     constraints = Constraints.read(session, sources, len(terms))
     return History(terms, constraints, support, past, past if ranking else None)
 
