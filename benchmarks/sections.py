@@ -23,6 +23,9 @@ from .measure import (
     show,
     show_cells,
 )
+from .report import report
+from .training import training
+from .whole_job import whole_job
 
 CLADE = 2157  # holds a tenth of the simulated rows
 
@@ -174,13 +177,6 @@ def forest(inputs: Inputs) -> None:
     for name, timed in cases.items():
         for work, ours, peer in timed().result:
             show(f"{name}: {work}", Cost(ours), Cost(peer))
-    show(
-        "eggNOG: `fit`, 500 trees, whole process", call("forest.fit_alone", real / "eggnog.duckdb")
-    )
-    db = inputs.fresh("ours.duckdb", real / "eggnog.duckdb")
-    show("eggNOG: `train`, command", cli(db, "train", "eggnog"))
-    show("eggNOG: `predict`, command", cli(db, "predict", "eggnog"))
-    show("eggNOG: `train --model best`, command", cli(db, "train", "eggnog", "--model", "best"))
 
 
 def best(inputs: Inputs) -> None:
@@ -225,9 +221,12 @@ SECTIONS = (
     lookups,
     snapshot,
     forest,
+    training,
     best,
     links,
     sync,
     enrichment,
+    report,
     commands,
+    whole_job,
 )

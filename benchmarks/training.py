@@ -20,6 +20,7 @@ def training(inputs: Inputs) -> None:
     fit = median(lambda: Cost(call("forest.fit_alone", real).result))
     show("eggNOG: `train`, against its own fit", forest, fit)
     show("eggNOG: `train --model best`, against `train`", train("--model", "best"), forest)
+    show("eggNOG: `predict`", cli(inputs.work / "ours.duckdb", "predict", "eggnog"))
 
     copies = max(1, round(COPIES * inputs.scale))
     large = inputs.kept(f"repeated-{copies}.duckdb", partial(_load_repeated, inputs, copies))

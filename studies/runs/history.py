@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -55,7 +56,7 @@ def without_history(session: Session, name: str, data: Snapshot, *, ranking: boo
     terms = Terms.of(data.Y, data.edges, data.terms["aspect"].fillna(""), listable)
     rows = some_rows(data.training_rows, MOST_GROUPS)
     past = Past.unchanged(data.labels, rows).with_hidden_labels(terms)
-    support = csr_array(data.Y.shape, dtype=np.float32)
+    support = cast(csr_array, csr_array(data.labels.shape, dtype=np.float32))
     constraints = Constraints.read(session, sources, len(terms))
     return History(terms, constraints, support, past, past if ranking else None)
 

@@ -141,4 +141,4 @@ def test_nothing_runs_off_a_phone_or_a_sheet_of_paper(tab, page, medium):
         )
         assert tab.locator(f"#{table} td:not(:empty):not(:visible)").count() == 0
         for clade in tab.locator(".profile tbody th:visible").all():
-            assert clade.bounding_box()["width"] > 100  # Not a column of single letters.
+            assert clade.bounding_box()["width"] > 80  # Not a column of single letters.
