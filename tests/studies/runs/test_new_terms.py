@@ -17,7 +17,8 @@ N_GROUPS = 400
 def annotations(until):
     """Simulated: every four years, a tenth of the weak rows is confirmed by experiment.
 
-    Electronic rows never change, but bear the date of the release.
+    As in real releases, every other weak row goes once it is confirmed, and electronic rows bear
+    the date of the release.
     """
     random, rows = np.random.default_rng(0), []
     for protein in range(1, N_GROUPS + 1):
@@ -25,9 +26,10 @@ def annotations(until):
         rows.append(toy.row(protein, old, date="20050101"))
         rows.append(toy.row(protein, electronic, "IEA", date=f"{until}0101"))
         for term in weak:
-            rows.append(toy.row(protein, term, "ISS", date="20050101"))
             if (year := 2010 + 4 * random.geometric(0.1)) <= until:
                 rows.append(toy.row(protein, term, date=f"{year}0101"))
+            if year > until or protein % 2:
+                rows.append(toy.row(protein, term, "ISS", date="20050101"))
     return rows
 
 
