@@ -23,7 +23,7 @@ def _sql(name: str) -> str:
 def import_gaf(db: Path, gaf: Path) -> None:
     with gzip.open(gaf) as file:
         skip = len(list(takewhile(lambda line: line.startswith(b"!"), file)))
-    year = re.findall(r"(\d{4})-\d\d-\d\d", gaf.name)[0]
+    year = re.findall(r"(\d{4})-\d\d-\d\d", Path(gaf).name)[0]
     with _connect(db) as plain:
         plain.execute(_sql("import_gaf").format(year=year), {"path": str(gaf), "skip": skip})
 
