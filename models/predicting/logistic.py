@@ -10,6 +10,7 @@ Cells = tuple[Array, Array]
 
 MOST_TRUE, MOST_FALSE = 15_000, 40_000
 PRINTED_WEIGHT = 2
+CELLS_IN_CACHE = 2**15
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +26,16 @@ class Pairs:
 
     def probabilities(self, weights: Array) -> Array:
         """The last weight is the intercept."""
-        against = np.full(self.shape, -weights[-1], np.float32, order="F")
-        for weight, feature in zip(weights[:-1], self.expand(*self.variables), strict=True):
-            against -= weight * feature
-        return 1 / (1 + np.exp(np.minimum(against, 30, out=against), out=against))
+        found = np.full(self.shape, -weights[-1], np.float32, order="F")
+        step = CELLS_IN_CACHE // max(len(found), 1) + 1
+        for start in range(0, found.shape[1], step):
+            terms = slice(start, start + step)
+            against = found[:, terms]
+            some = (each[..., terms] if each.shape[-1] > 1 else each for each in self.variables)
+            for weight, feature in zip(weights[:-1], self.expand(*some), strict=True):
+                against -= weight * feature
+            against[:] = 1 / (1 + np.exp(np.minimum(against, 30)))
+        return found
 
     def fit(
         self, truth: Array, among: Array, printed: Callable[[Array], Array] | None = None

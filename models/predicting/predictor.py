@@ -136,6 +136,9 @@ class Predictor:
         )
 
 
+def most_to_calibrate(n_terms: int) -> int:
+    return max(CELLS_TO_CALIBRATE // n_terms, LEAST_GROUPS_TO_FIT)
+
+
 def rows_to_calibrate(labels: "csr_array") -> Array:
-    most = max(CELLS_TO_CALIBRATE // labels.shape[1], LEAST_GROUPS_TO_FIT)
-    return some_rows(np.flatnonzero(np.diff(labels.indptr)), most)
+    return some_rows(np.flatnonzero(np.diff(labels.indptr)), most_to_calibrate(labels.shape[1]))

@@ -57,7 +57,7 @@ def _groups(page: Page) -> dict[str, Any]:
     known = known.merge(groups[["group_id", "group_name"]], how="left")
     rest = "library run group_functions -p group=GROUP" + page.flags()
     can_link = clades.tree.n_genomes >= LEAST_GENOMES
-    linked = ids[:MOST_LINKED] if 1 < total <= 10 * MOST_LINKED and can_link else []
+    linked = ids[: page.room(MOST_LINKED)] if 1 < total <= 10 * MOST_LINKED and can_link else []
     return {
         "index": page.add_data(groups, 'sql "from groups"', total=total),
         "known": page.add_start(known, rest, most_terms),

@@ -49,13 +49,13 @@ def read_clades(warehouse: Warehouse, groups: Sequence[str], most: int, pin: Pin
     tree = profiles.tree()
     ordered = presence(profiles.packed[rows], tree.order)
     nodes = _collapse(tree, ordered, most)
-    genomes = np.split(tree.order, tree.start[nodes][1:])
+    starts = tree.start[nodes][1:]
     return Clades(
         tree,
         nodes,
-        _labels(genomes, profiles.genomes, taxa),
+        _labels(np.split(tree.order, starts), profiles.genomes, taxa),
         [names[row] for row in rows],
-        np.add.reduceat(ordered, tree.start[nodes], dtype=int),
+        np.array([part.sum(axis=0, dtype=int) for part in np.split(ordered, starts)]),
         profiles.tree_in_words(),
         is_simulated,
     )

@@ -197,14 +197,19 @@ def nearest_with_term(
     nearest, similarity = np.full(len(rows), -1), np.full(len(rows), np.nan)
     for column in np.unique(columns):
         holders = some_rows(by_term[:, [column]].indices, MOST_COMPARED)
-        profiles = data.profiles[holders]
-        for at in np.flatnonzero(columns == column):
-            found = np.where(holders == rows[at], -1, jaccard(profiles, data.profiles[rows[at]]))
+        profiles, asked = _words(data.profiles[holders]), np.flatnonzero(columns == column)
+        for at, own in zip(asked, _words(data.profiles[rows[asked]]), strict=True):
+            found = np.where(holders == rows[at], -1, jaccard(profiles, own))
             if found.max() >= 0:
                 nearest[at], similarity[at] = holders[found.argmax()], found.max()
     groups = data.groups.reindex(nearest).set_axis(predictions.index)
     names = {"similar_group": groups["group_id"], "similar_name": groups.get("name")}
     return pd.DataFrame(names).assign(similarity=similarity)
+
+
+def _words(packed: np.ndarray) -> np.ndarray:
+    """Bits are counted several times faster in 64-bit words than in bytes."""
+    return np.pad(packed, [(0, 0), (0, -packed.shape[1] % 8)]).view(np.uint64)
 
 
 def _names(session: Session, run: Run, rows: list[int]) -> dict[int, tuple[str, str | None]]:

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from ...common.errors import InputError
 from ...models.predicting.predictor import Assessed, Predictor
+from ...models.threads import threads
 from .assessing import Groups, read_groups, read_profiles
 from .constraints import Constraints
 from .run import Rows, Run
 
 Cells = dict[str, np.ndarray]
+
+BUDGET_PER_THREAD = 10**9
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,14 +42,25 @@ class Lister:
     constraints: Constraints | None
     wanted: Wanted
 
-    def of_run(self, run: Run, rows: Rows) -> Iterator[Cells]:
-        return self.cells(rows, read_groups(run, rows), partial(read_profiles, run, rows))
-
-    def cells(
-        self, rows: Rows, groups: Groups, profiles: Callable[[], np.ndarray]
+    def of_run(
+        self, run: Run, rows: Rows, advance: Callable[[float], None] = lambda _: None
     ) -> Iterator[Cells]:
+        """Blocks are read in this thread, and assessed in as many as the memory allows."""
+
+        def assess(block: tuple[Rows, Groups, np.ndarray]) -> tuple[int, list[Cells]]:
+            return len(block[0]), list(self.cells(*block))
+
+        blocks = [*run.blocks(rows)]
+        room = min(run.threads, run.warehouse.memory // BUDGET_PER_THREAD) if blocks[1:] else 1
+        read = ((block, read_groups(run, block), read_profiles(run, block)) for block in blocks)
+        with threads(max(room, 1)) as each:
+            for n_rows, parts in each(assess, read):
+                yield from parts
+                advance(n_rows)
+
+    def cells(self, rows: Rows, groups: Groups, profiles: np.ndarray) -> Iterator[Cells]:
         """The columns of the table `listed`, in parts."""
-        allowed = self.constraints and self.constraints.allow(profiles())
+        allowed = self.constraints and self.constraints.allow(profiles)
         for found in self.predictor.assess(*groups):
             chosen = self._chosen(found, True if allowed is None else allowed[found.places])
             columns, places = np.nonzero(chosen.T)

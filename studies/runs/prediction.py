@@ -145,14 +145,11 @@ def how_well_learnt(session: Session, run: Run, term: str) -> str:
 
 
 def _cells(run: Run, lister: Lister, rows: Rows) -> Iterator[Cells]:
-    blocks = [*run.blocks(rows)]
-    if len(blocks) == 1:
+    if len([*run.blocks(rows)]) <= 1:
         yield from lister.of_run(run, rows)
-    elif blocks:
+    else:
         with progress(f"Predicting for {len(rows):,} groups", len(rows)) as advance:
-            for block in blocks:
-                yield from lister.of_run(run, block)
-                advance(len(block))
+            yield from lister.of_run(run, rows, advance)
 
 
 def _add(session: Session, parts: Iterator[Cells]) -> None:

@@ -33,7 +33,7 @@ class NewProfiles(NamedTuple):
             scores = run.model.predict_proba(Packed(packed[rows], n_genomes))
             nothing = np.zeros(scores.shape, bool)
             groups = Groups(scores, nothing, nothing, seen[rows])
-            yield from lister.cells(rows, groups, packed[rows].copy)
+            yield from lister.cells(rows, groups, packed[rows])
 
 
 def read_new_profiles(run: Run, path: Path) -> NewProfiles:

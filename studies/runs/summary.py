@@ -26,10 +26,9 @@ def summarise(
             history.terms, data.labels, run, history.past, history.recent_past
         )
         lister, top = Lister(predictor, history.constraints, Wanted()), None
-        for rows in run.blocks(np.arange(len(data.groups))):
-            top = pd.concat([top, *map(pd.DataFrame, lister.of_run(run, rows))], ignore_index=True)
+        for cells in lister.of_run(run, np.arange(len(data.groups)), advance):
+            top = pd.concat([top, pd.DataFrame(cells)], ignore_index=True)
             top = top.loc[(top["precision"] * top["bits"]).nlargest(TOP_PREDICTIONS).index]
-            advance(len(rows))
     assert top is not None
     top["group_id"] = data.groups["group_id"].array[top["position"]]
     top["term"] = data.terms["term"].array[top["term_position"]]

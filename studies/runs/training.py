@@ -20,6 +20,7 @@ from ...common.errors import InputError
 from ...common.progress import progress
 from ...models.base import Block, Size, Task, TermScorer
 from ...models.evaluation.folds import NO_FOLD, folds_of_repeats
+from ...models.predicting.predictor import most_to_calibrate
 from ...warehouse import Warehouse
 from ...warehouse.run_scores import ScoreFile, encode
 from ...warehouse.runs import store_run
@@ -124,8 +125,10 @@ def _cells_per_block(model: TermScorer, size: Size, n_unlabelled: int, budget: i
     n_rows = size.n_rows + n_unlabelled
     snapshot = n_rows * (size.n_genomes // 4 + 150) + 15 * size.n_labels
     rankings = 70 * size.n_labels
+    precision = 55 * min(size.n_rows, most_to_calibrate(size.n_terms)) * size.n_terms
     fixed = BYTES_OF_LIBRARIES + snapshot + max(model.memory_needed(size), rankings)
     needed = fixed + BYTES_PER_SCORE * max(n_rows // MOST_BLOCKS, min(n_rows, 1000)) * size.n_terms
+    needed = max(needed, BYTES_OF_LIBRARIES + snapshot + precision)
     if needed > budget:
         raise InputError(
             f"training {model.kind} on {size.n_rows:,} groups × {size.n_genomes:,} genomes × "
