@@ -1,12 +1,15 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test test-all lint
 
 demo: .venv/demo-ready
 	$(BIN)/phylovault demo
 
 test: .venv/test-ready
+	$(BIN)/pytest -q -n auto --maxprocesses 4 -m 'not slow'
+
+test-all: .venv/test-ready
 	$(BIN)/pytest -q -n auto --maxprocesses 4
 
 lint: .venv/lint-ready

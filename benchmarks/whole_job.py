@@ -1,7 +1,7 @@
 """Every command in turn, on a simulated release of OMA's real shape and inside a budget."""
 
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from .inputs import Inputs
@@ -54,14 +54,11 @@ def whole_job(inputs: Inputs) -> None:
     files = inputs.kept(
         f"oma-shape-{count}", lambda path: call("oma_shape.write_release", path, db, count, TERMS)
     )
-    for step, cost in run_steps([*MAIN_JOB, *OTHER_COMMANDS], db, files, "8GB", trees=30):
-        show(f"`{step}`", cost)
+    for step in (*MAIN_JOB, *OTHER_COMMANDS):
+        show(f"`{step}`", *run_steps([step], db, files, "8GB", trees=30))
 
 
-def run_steps(
-    steps: Iterable[str], db: Path, files: Path, memory: str, trees: int
-) -> Iterator[tuple[str, Cost]]:
+def run_steps(steps: Iterable[str], db: Path, files: Path, memory: str, trees: int) -> list[Cost]:
     values = {"files": files, "out": db.with_name("out"), "trees": trees, "term": "GO:0008152"}
-    for step in steps:
-        words = [word.format(**values) for word in shlex.split(step)]
-        yield step, cli(db, *words, "--memory", memory)
+    commands = ([word.format(**values) for word in shlex.split(step)] for step in steps)
+    return [cli(db, *words, "--memory", memory) for words in commands]

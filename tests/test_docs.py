@@ -19,6 +19,7 @@ from phylovault.warehouse import Warehouse
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 DEMO = "phylovault-demo"
+SLOW = ("history", "predictions", "reports")
 INPUTS = ("simulated-archive", "demo-data")
 
 
@@ -39,7 +40,12 @@ def shell_commands(script):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if examples(page)], ids=lambda page: page.name
+    "page",
+    [
+        pytest.param(page, id=page.name, marks=[pytest.mark.slow] * (page.stem in SLOW))
+        for page in PAGES
+        if examples(page)
+    ],
 )
 def test_a_pages_examples_run(page, demo_of, cli, tmp_path, monkeypatch):
     demo = demo_of(simulated="demo --simulated" in page.read_text("utf-8"))

@@ -52,6 +52,7 @@ def test_the_release_without_iea_rows_gets_a_notice_and_all_is_sound(ecoli):
     assert ecoli.check()["ok"].all()
 
 
+@pytest.mark.slow
 def test_the_forest_is_as_accurate_as_clus_on_eggnog(real_data, warehouse):
     folder, day = real_data / "eggnog-2013", "2014-01-01"
     etl.load_go(warehouse, real_data / "go/go-2013-12-20.obo.gz")

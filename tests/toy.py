@@ -1,5 +1,7 @@
 """Builders of tiny, invented input files."""
 
+import pytest
+
 from phylovault import etl
 
 ROOT = 8150
@@ -124,3 +126,8 @@ def answer(warehouse, query, **pin):
         rows = session.db.execute(session.checked(query)).fetchall()
     assert len(set(rows)) == len(rows), "the query gave a row twice"
     return {row[0] if len(row) == 1 else row for row in rows}
+
+
+def slow(*values):
+    """Parameters that only `make test-all` tries."""
+    return [pytest.param(value, marks=pytest.mark.slow) for value in values]

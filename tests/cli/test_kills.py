@@ -12,7 +12,7 @@ import sys
 import time
 
 import pytest
-from toy import answer
+from toy import answer, slow
 
 from phylovault.etl.simulation import simulate_archive
 from phylovault.etl.sync import sync
@@ -54,7 +54,7 @@ def start(warehouse, arguments):
     return process
 
 
-@pytest.mark.parametrize("name", ["load", "replace", "drop", "sync", "study"])
+@pytest.mark.parametrize("name", ["load", "replace", "drop", *slow("sync", "study")])
 def test_a_killed_command_leaves_a_sound_warehouse_and_completes_next_time(
     base, archive, tmp_path, name
 ):
@@ -64,17 +64,7 @@ def test_a_killed_command_leaves_a_sound_warehouse_and_completes_next_time(
         "replace": ["load", "goa", archive.goa(2021), "--date", last, "--replace", "--line=goa"],
         "drop": ["releases", "drop", "goa", archive.goa_date(2018)],
         "sync": ["sync", "--years", 2021, "--mirror", archive.folder],
-        "study": [
-            "study",
-            "genomes",
-            "s",
-            "--trees",
-            20,
-            "--repeats",
-            2,
-            "--figures",
-            tmp_path / "figures",
-        ],
+        "study": ["study", "genomes", "s", "--trees=20", "--repeats=2", "--figures", tmp_path],
     }[name]
     is_one_step = name not in ("sync", "study")
     warehouse = Warehouse(shutil.copy(base.path, tmp_path / "w.duckdb"))

@@ -72,6 +72,7 @@ def test_every_cut_is_stated_with_the_command_for_the_rest(trained, page, tmp_pa
         assert f"the first {len(table(small, name)):,} {rest}" in words(small)
 
 
+@pytest.mark.slow
 def test_the_real_releases_show_their_evidence_and_the_terms_behind_their_changes(ecoli, tmp_path):
     page = write_report(ecoli, tmp_path / "r.html")
     assert "2,022 of 4,873 groups have a term" in words(page)  # As `--vote annotated` gives.

@@ -4,6 +4,7 @@ import random
 from collections import Counter
 
 import pytest
+import toy
 from toy import ROOT, answer, go, load_go, load_goa, load_oma, protein, row, write_oma
 
 from phylovault import etl
@@ -123,7 +124,7 @@ def plain_group_terms(groups, protein_terms, vote):
                 yield str(number), go(term), votes, len(voters)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, 1, *toy.slow(*range(2, 4))])
 def test_the_views_agree_with_a_plain_reference(warehouse, seed):
     chance = random.Random(seed)
     parents = {n: {chance.choice([ROOT, *range(1, n)]) for _ in range(2)} for n in range(1, 12)}

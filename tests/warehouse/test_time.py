@@ -6,6 +6,7 @@ from datetime import date
 
 import duckdb
 import pytest
+import toy
 from toy import CHAIN, answer, go, load_go, load_goa, load_oma, protein, row
 
 from phylovault.common.errors import InputError, WarehouseError
@@ -43,7 +44,7 @@ def plain_history(releases):
     return {(protein(p), go(t), *rest) for p, t, *rest in intervals}
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, 1, *toy.slow(*range(2, 5))])
 def test_order_repeats_replaces_and_drops_never_change_an_answer(warehouse, seed, monkeypatch):
     if seed % 2:  # Many chunks, batches and ranges, as in a very large release.
         monkeypatch.setattr(chunks, "CHUNK_BYTES", 500)

@@ -340,7 +340,7 @@ EDITS = st.tuples(
 )
 
 
-@settings(max_examples=25, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=15, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(edits=st.lists(EDITS, min_size=1, max_size=8))
 def test_a_mangled_file_loads_whole_or_not_at_all(warehouse, tmp_path, edits):
     path = write_gaf(

@@ -81,6 +81,7 @@ def test_new_terms_hold_later_and_the_run_is_the_same_once_later_data_is_loaded(
     assert area["value"] > 2 * area["baseline"]
 
 
+@pytest.mark.slow
 def test_best_foresees_what_e_coli_gained_better_than_prevalence(ecoli, tmp_path):
     warehouse = Warehouse(shutil.copy(ecoli.path, tmp_path / "w.duckdb"))
     create_snapshot(warehouse, "s", as_of=2017)

@@ -42,6 +42,7 @@ def test_a_released_format_gives_its_frozen_answers(released):
     assert warehouse.check()["ok"].all()
 
 
+@pytest.mark.parametrize("released", [FROZEN[1], *toy.slow(FROZEN[0])], indirect=True)
 def test_a_released_format_is_read_where_it_cannot_be_written(released, monkeypatch):
     warehouse, answers = released
     monkeypatch.setattr(connection, "SECONDS_TO_WAIT_FOR_LOCK", 0)
