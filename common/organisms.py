@@ -28,7 +28,12 @@ def organisms() -> list[Organism]:
 
 def organism_of(taxon: int) -> str | None:
     """The short name of a taxon's organism, such as `yeast` for both 4932 and 559292."""
-    return next((each.name for each in organisms() if taxon in each.taxa), None)
+    return _names_by_taxon().get(taxon)
+
+
+@cache
+def _names_by_taxon() -> dict[int, str]:
+    return {taxon: each.name for each in reversed(organisms()) for taxon in each.taxa}
 
 
 def find_organism(text: str | int) -> Organism:

@@ -43,17 +43,17 @@ select taxon, successor from _merged_taxa_at('9999-12-31') where taxon in (selec
 -- name: shared_proteins
 -- One row: the share of the sampled proteins that a release has, and how many proteins it has.
 -- A publisher may respell its database. A bare number, though, says nothing without one.
-with theirs as (
+with theirs as not materialized (
     select protein from store.proteins
     where line_no = (select line_no from store.lines where line = $line)
         and _covers(valid_from, valid_to, $release)
 ),
-ids as (
+ids as not materialized (
     select is_ours, if($any_database and regexp_matches(protein, '[A-Za-z][^:]*$'), upper(split_part(protein, ':', -1)), protein) as id
     from (select true as is_ours, protein from sampled_proteins union all select false, protein from theirs)
 )
 select
-    (select count(*) from (from ids where is_ours) semi join (from ids where not is_ours) using (id))
+    (select count(distinct id) from (from ids where not is_ours) semi join (from ids where is_ours) using (id))
         / greatest((select count(*) from sampled_proteins), 1),
     (select count(*) from theirs)
 

@@ -24,7 +24,7 @@ from .loading import Load
 from .protein_keys import protein_keys
 from .sorted_runs import ROWS_PER_BLOCK, SortedRuns
 
-ROWS_PER_RANGE = 2**21  # staged and stored together
+ROWS_PER_RANGE = 2**23  # staged and stored together
 _BYTES_PER_ROW = 300
 _PROGRAM_BYTES = 280 * 10**6  # The libraries, the compiled code and the chunks being scanned.
 _SAMPLED_A_BATCH = 5_000

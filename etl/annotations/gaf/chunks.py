@@ -9,7 +9,7 @@ from ...background import map_ahead
 from ...files import LONGEST_LINE, open_bytes, too_long, truncated
 from .scanner import FEWEST_COLUMNS
 
-CHUNK_BYTES = 2**20
+CHUNK_BYTES = 2**21
 _CHUNKS_AHEAD = 8
 
 

@@ -88,7 +88,7 @@ class Reader:
     def _gather(self, path: Path, chunk: bytes, found: scanner.Scanned, first_line: int) -> int:
         """Take in a scanned chunk, and return its number of lines."""
         kept, subjects, lines, rejected, filtered, unknown_taxa = found.tally.tolist()
-        subject, term_no, taxon, date, aspect = found.rows[:kept].T.copy()
+        subject, term_no, taxon, date, aspect = found.rows.T
         np.maximum.at(self._aspects, term_no, aspect.astype(np.uint8))
         subject = self._subjects.numbers(found.subjects, subjects)[subject]
         support = self._supports.numbers(found.supports, kept)

@@ -73,7 +73,8 @@ def scan(chunk: bytes, scope: Bytes) -> Scanned:
     )
     cuts, earlier = np.zeros((2, MOST_COLUMNS + 2), np.int64)
     _scan_lines(np.frombuffer(chunk + bytes(BLOCK), np.uint8), scope, cuts, earlier, found)
-    return found
+    # By columns from here on. The copy is made now, while the rows are in this core's cache.
+    return found._replace(rows=np.asfortranarray(found.rows[: found.tally[ROWS]]))
 
 
 @in_place_kernel
