@@ -7,6 +7,7 @@ from ...common.dates import Day
 from ...common.errors import InputError, listing
 from ...warehouse import Warehouse
 from ...warehouse.ingest.loading import Load, Loaded, load_release
+from ...warehouse.storage.connection import spare_memory_of
 from ...warehouse.storage.sources import ANNOTATIONS
 from ..files import (
     AnyPath,
@@ -60,7 +61,7 @@ def load_goa(
             for file, header in annotated.items():
                 _note_header(load, file, header)
                 if header.kind == "gaf":
-                    reader.read(file, gaf_chunks(file))
+                    reader.read(file, gaf_chunks(file, spare_memory_of(load.db)))
                 else:
                     if not objects:
                         load.notice("no taxa", f"{file.name} came without a GPI, so it has no taxa")

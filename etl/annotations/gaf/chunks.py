@@ -13,12 +13,13 @@ CHUNK_BYTES = 2**21
 _CHUNKS_AHEAD = 8
 
 
-def gaf_chunks(path: Path) -> Iterator[bytes]:
+def gaf_chunks(path: Path, spare_memory: int) -> Iterator[bytes]:
     """Valid UTF-8 in which every line, the last too, ends with a line feed alone."""
+    size = min(CHUNK_BYTES, spare_memory // 400)  # Each thread has several in hand, and their rows.
     with open_bytes(path) as stream:
 
         def read(_: object) -> bytes:
-            chunk, rest = stream.read(CHUNK_BYTES), stream.readline(LONGEST_LINE)
+            chunk, rest = stream.read(size), stream.readline(LONGEST_LINE)
             if len(rest) == LONGEST_LINE:
                 raise too_long(path)
             return _plain(chunk + rest)
