@@ -26,7 +26,7 @@ from .sorted_runs import ROWS_PER_BLOCK, SortedRuns
 
 ROWS_PER_RANGE = 2**23  # staged and stored together
 _BYTES_PER_ROW = 300
-_PROGRAM_BYTES = 280 * 10**6  # The libraries, the compiled code and the chunks being scanned.
+_PROGRAM_BYTES = 240 * 10**6  # The libraries, the compiled code and the chunks being scanned.
 _SAMPLED_A_BATCH = 5_000
 MOST_ROWS_WITH_SYNONYMS = 1_500_000  # Any one organism has fewer.
 
