@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..common.errors import InputError
 from ..warehouse import Warehouse
+from ..warehouse.storage.sources import ANNOTATIONS
 
 EXTRACT = Path(__file__).with_name("extract.tar.xz")
 SNAPSHOT = "demo"
@@ -20,9 +21,9 @@ def make_room(warehouse: Warehouse, *, simulated: bool) -> None:
         return
     files = warehouse.sql("from release_files join releases using (source, date)")
     real = files[~files["simulated"]]
-    if files.loc[files["source"] == "goa", "simulated"].any():
+    if files.loc[files["source"] == ANNOTATIONS, "simulated"].any():
         holds_simulated = True
-        is_demo = "goa" not in set(real["source"])
+        is_demo = ANNOTATIONS not in set(real["source"])
     else:
         holds_simulated = False
         is_demo = set(real["sha256"]) <= _checksums()
