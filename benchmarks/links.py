@@ -1,6 +1,7 @@
 """The section for `links`. CORGIAS is the peer, where $CORGIAS names its program."""
 
 import os
+from contextlib import chdir
 from functools import partial
 from pathlib import Path
 
@@ -50,18 +51,10 @@ def _corgias(folder: Path) -> Cost | None:
     if not (program := os.environ.get("CORGIAS")):
         return None
     run = partial(command, program)
-    options, counts = ("-m", "cotr", "-c", os.cpu_count()), folder / "counts.csv"
-    costs = [
-        run(
-            "profiling",
-            *options,
-            "-og",
-            folder / "table.csv",
-            "-t",
-            folder / "tree.nwk",
-            "-o",
-            counts,
-        ),
-        run("stat", *options, "-i", counts, "-o", folder / "scores.csv"),
-    ]
+    options = "-m", "cotr", "-c", os.cpu_count()
+    with chdir(folder):  # It writes its logs into the working folder.
+        costs = [
+            run("profiling", *options, "-og", "table.csv", "-t", "tree.nwk", "-o", "counts.csv"),
+            run("stat", *options, "-i", "counts.csv", "-o", "scores.csv"),
+        ]
     return Cost(sum(cost.seconds for cost in costs), max(cost.peak_bytes for cost in costs))
