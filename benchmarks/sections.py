@@ -141,7 +141,9 @@ def _look_up(db: Path, plain: Path, years: range, about: str) -> None:
     }
     for name, asked in questions.items():
         peers = [call(f"peers.{name}", plain, *each) for each in asked]
-        ours = map(_agreeing, [call(f"api.{name}", db, *each) for each in asked], peers)
+        ours = map(
+            _agreeing, [call(f"api.{name}", db, *each) for each in asked], peers, strict=True
+        )
         show(f"{about}: `{name}`, a first call", middle(ours), middle(peers))
         held = call("api.in_a_row", name, db, asked), call("peers.in_a_row", name, plain, asked)
         show(f"{about}: `{name}`, with the file open", *(middle(side.result) for side in held))

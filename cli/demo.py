@@ -9,6 +9,10 @@ from typer import Argument, Option
 
 from .options import given, text_option
 from .output import Output
+lazy from ..demo import real
+lazy from ..demo.folder import REPORT
+lazy from ..demo.simulated import run_demo as run_simulated
+lazy from ..warehouse import Warehouse
 
 
 def demo(
@@ -24,21 +28,14 @@ def demo(
 
     Example: phylovault demo
     """
-    from ..demo.folder import REPORT
-    from ..warehouse import Warehouse
-
     warehouse = Warehouse(db or folder / "phylovault.duckdb")
     simulation = given(size=size, seed=seed)
     if simulated or simulation:
-        from ..demo.simulated import run_demo
-
-        for title, table in run_demo(warehouse, folder, **simulation):
+        for title, table in run_simulated(warehouse, folder, **simulation):
             print(f"\n{title}\n", flush=True)
             Output().write(table)
     else:
-        from ..demo.real import run_demo
-
-        for line in run_demo(warehouse, folder):
+        for line in real.run_demo(warehouse, folder):
             print(line, flush=True)
     print(f"\nOpen {folder / REPORT}, or ask more:")
     question = "schema" if simulated or simulation else "why motA flagellum"

@@ -2,16 +2,17 @@
 
 import logging
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from ..common.errors import InputError
 from .options import text_option
 from .output import Output
-
-if TYPE_CHECKING:
-    from ..warehouse import Pin, Warehouse
+lazy from ..reports.enrichment_history import plot_enrichment_history
+lazy from ..studies.enrichment.analysis import Question, answer
+lazy from ..studies.enrichment.display import for_reading
+lazy from ..warehouse import Pin, Warehouse
 
 log = logging.getLogger("phylovault")
 
@@ -46,9 +47,6 @@ def enrich(
 
     Example: phylovault enrich genes.txt --against 2017
     """
-    from ..studies.enrichment.analysis import Question, answer
-    from ..studies.enrichment.display import for_reading
-
     if plot and against:
         raise InputError("--plot draws the history, so it does not go with --against.")
     history = history or plot is not None
@@ -56,8 +54,6 @@ def enrich(
     result = answer(warehouse, question, pin)
     log.info("%s", result.notes["summary"])
     if plot:
-        from ..reports.enrichment_history import plot_enrichment_history
-
         plot_enrichment_history(result.frame(warehouse), plot)
     shown = for_reading(result) if output.is_text_table else result
     output.write_answer(warehouse, lambda session: shown.relation(session.db))

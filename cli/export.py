@@ -2,16 +2,17 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from .history import Clade
 from .options import AsOf, text_option
 from .output import Format, Output
-
-if TYPE_CHECKING:
-    from ..warehouse import Pin, Warehouse
+lazy from ..warehouse import Pin, Warehouse, exports
+lazy from ..warehouse.exports import export_arff, export_arrays
+lazy from ..warehouse.exports.annotations import export_gaf, gaf_blocks
+lazy from ..warehouse.exports.tables import relation_query, replacing
 
 HELP = """Write annotations, relations, snapshots or a run's methods for other tools.
 
@@ -38,8 +39,6 @@ def gaf(
 
     Example: phylovault export gaf --as-of 2013 -o 2013.gaf.gz
     """
-    from ..warehouse.exports.annotations import export_gaf, gaf_blocks
-
     if path:
         export_gaf(warehouse, path, as_of=as_of, evidence=evidence, clade=clade)
     else:
@@ -56,8 +55,6 @@ def table(
 
     Example: phylovault export table group_terms --as-of 2013 -o labels.parquet
     """
-    from ..warehouse.exports.tables import relation_query
-
     query = relation_query(relation)
     if output.is_text_table and not output.format:
         output = Output(Format.csv, output.path)
@@ -69,8 +66,6 @@ def arff(snapshot: Snapshot, warehouse: "Warehouse", path: File) -> None:
 
     Example: phylovault export arff bacteria -o bacteria.arff
     """
-    from ..warehouse.exports import export_arff
-
     export_arff(warehouse, snapshot, path)
 
 
@@ -79,8 +74,6 @@ def arrays(snapshot: Snapshot, warehouse: "Warehouse", path: File) -> None:
 
     Example: phylovault export arrays bacteria -o bacteria.npz
     """
-    from ..warehouse.exports import export_arrays
-
     export_arrays(warehouse, snapshot, path)
 
 
@@ -93,9 +86,6 @@ def methods(
 
     Example: phylovault export methods latest
     """
-    from ..warehouse import exports
-    from ..warehouse.exports.tables import replacing
-
     paragraph = exports.methods(warehouse, run)
     if not path:
         print(paragraph)

@@ -2,16 +2,17 @@
 
 import logging
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from .options import Evidence, GoAsOf, GroupsAsOf, Lines, Vote, given, text_option
 from .output import Output
-
-if TYPE_CHECKING:
-    from ..warehouse import Pin, Session, Warehouse
-    from ..warehouse.storage.connection import Relation
+lazy from ..warehouse import Pin, Session, Warehouse
+lazy from ..warehouse.history import term_growth, timelines, votes
+lazy from ..warehouse.history.changes import diff_rows, diff_story, diff_summary
+lazy from ..warehouse.history.coverage import coverage as coverage_by_release
+lazy from ..warehouse.storage.connection import Relation
 
 log = logging.getLogger("phylovault")
 
@@ -37,9 +38,7 @@ def coverage(
 
     Example: phylovault coverage --by evidence-class --evidence all
     """
-    from ..warehouse.history.coverage import coverage
-
-    output.write_arrow(coverage(warehouse, pin, by, clade, rank))
+    output.write_arrow(coverage_by_release(warehouse, pin, by, clade, rank))
 
 
 def term_counts(
@@ -52,9 +51,7 @@ def term_counts(
 
     Example: phylovault term-counts GO:0006412
     """
-    from ..warehouse.history.term_growth import term_counts
-
-    output.write_arrow(term_counts(warehouse, pin, terms or ()))
+    output.write_arrow(term_growth.term_counts(warehouse, pin, terms or ()))
 
 
 def term_groups(term: Term, warehouse: "Warehouse", pin: "Pin", output: Output) -> None:
@@ -62,9 +59,7 @@ def term_groups(term: Term, warehouse: "Warehouse", pin: "Pin", output: Output) 
 
     Example: phylovault term-groups GO:0006412 --as-of 2013
     """
-    from ..warehouse.history.votes import term_groups
-
-    output.write_answer(warehouse, lambda session: term_groups(session, term), pin)
+    output.write_answer(warehouse, lambda session: votes.term_groups(session, term), pin)
 
 
 def trainable(
@@ -105,9 +100,6 @@ def diff(
 
     Example: phylovault diff 2020 2021
     """
-    from ..warehouse import Pin
-    from ..warehouse.history.changes import diff_rows, diff_story, diff_summary
-
     labelling = given(evidence=evidence, vote=vote, line=line or None)
     pin = Pin(None, go_as_of, groups_as_of, **labelling)
     if rows or term:
@@ -133,10 +125,9 @@ def why(
 
     Example: phylovault why motA flagellum --vote annotated
     """
-    from ..warehouse.history.votes import why
 
-    def ask(session: "Session") -> "Relation":
-        verdict, rows = why(session, group, term)
+    def ask(session: Session) -> Relation:
+        verdict, rows = votes.why(session, group, term)
         if output.is_text_table and not output.path:
             print(verdict, end="\n\n", flush=True)
             return rows.project("* exclude (votes, voters, has_term)")
@@ -156,10 +147,9 @@ def timeline(
 
     Example: phylovault timeline P0A7G6
     """
-    from ..warehouse import Pin
-    from ..warehouse.history.timelines import timeline
-
-    output.write_answer(warehouse, lambda session: timeline(session, subject), Pin(line=line))
+    output.write_answer(
+        warehouse, lambda session: timelines.timeline(session, subject), Pin(line=line)
+    )
 
 
 def conflicts(warehouse: "Warehouse", pin: "Pin", output: Output) -> None:

@@ -1,15 +1,14 @@
 """`library`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Context
 
 from .options import defers_to_subcommand
 from .output import Output
 from .query import Params, named_values
-
-if TYPE_CHECKING:
-    from ..warehouse import Pin, Warehouse
+lazy from ..warehouse import Pin, Warehouse, history
+lazy from ..warehouse.history import named_query
 
 Name = Annotated[str, Argument(help="A query's name, or a .sql file of your own.")]
 
@@ -28,8 +27,6 @@ def list_(output: Output) -> None:
 
     Example: phylovault library list
     """
-    from ..warehouse import history
-
     output.write(history.library())
 
 
@@ -38,8 +35,6 @@ def show(name: Name, warehouse: "Warehouse") -> None:
 
     Example: phylovault library show iea_confirmation > mine.sql
     """
-    from ..warehouse.history import named_query
-
     print(named_query(name).text, end="")
 
 
@@ -50,8 +45,6 @@ def run(
 
     Example: phylovault library run annotation_survival -p years=3
     """
-    from ..warehouse.history import named_query
-
     query = named_query(name)
     output.write_answer(warehouse, lambda session: query.answer(session, named_values(param)), pin)
 

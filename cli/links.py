@@ -1,16 +1,18 @@
 """`links`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from ..common.errors import InputError
 from .options import text_option
 from .output import Output
-
-if TYPE_CHECKING:
-    from ..warehouse import Pin, Warehouse
+lazy from ..studies.linking.partners import finding_links
+lazy from ..studies.linking.picture import plot_links
+lazy from ..studies.linking.question import Question
+lazy from ..studies.style import save_figure
+lazy from ..warehouse import Pin, Warehouse
 
 
 def links(
@@ -42,17 +44,11 @@ def links(
 
     Example: phylovault links nifH --plot nifH.svg
     """
-    from ..studies.linking.partners import finding_links
-    from ..studies.linking.question import Question
-
     question = Question(groups or (), term, all, among, top)
     if plot and all:
         raise InputError("--plot draws a query and its partners. Name groups in place of --all.")
     with finding_links(warehouse, question, pin, scheduler) as found:
         if plot:
-            from ..studies.linking.picture import plot_links
-            from ..studies.style import save_figure
-
             save_figure(plot_links(warehouse, found, pin), plot)
         output.write_answer(
             warehouse, lambda session: session.db.from_arrow(found.batches(session))

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -10,9 +10,7 @@ from .. import etl
 from .options import Line, text_option
 from .output import Output
 from .process import do_without_pandas
-
-if TYPE_CHECKING:
-    from ..warehouse import Warehouse
+lazy from ..warehouse import Warehouse
 
 HELP = """Load one release, in one transaction.
 

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -10,9 +10,7 @@ from .. import etl
 from .load import Date, Replace, SkipBadRows
 from .options import Line, text_option
 from .output import Output
-
-if TYPE_CHECKING:
-    from ..warehouse import Warehouse
+lazy from ..warehouse import Warehouse
 
 
 def oma(

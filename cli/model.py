@@ -2,7 +2,7 @@
 
 import logging
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Context, Option
 
@@ -11,9 +11,9 @@ from ..common.errors import InputError
 from ..queries import sql_text
 from .options import defers_to_subcommand, text_option
 from .output import Output
-
-if TYPE_CHECKING:
-    from ..warehouse import Warehouse
+lazy from ..studies.runs.prediction import Query, Wanted
+lazy from ..warehouse import Warehouse
+lazy from ..warehouse.runs import drop_run
 
 log = logging.getLogger("phylovault")
 
@@ -58,8 +58,6 @@ def drop(run: Annotated[str, Argument(help="The run's name.")], warehouse: "Ware
 
     Example: phylovault runs drop bacteria-forest-3f9a1c
     """
-    from ..warehouse.runs import drop_run
-
     drop_run(warehouse, run)
 
 
@@ -98,8 +96,6 @@ def predict(
 
     Example: phylovault predict bacteria --unlabelled --aspect P
     """
-    from ..studies.runs.prediction import Query, Wanted
-
     if gaf and profiles:
         raise InputError("--gaf writes for the snapshot's groups, not for those of --profiles.")
     if gaf and min_precision is None and min_score is None:

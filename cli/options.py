@@ -9,15 +9,13 @@ import os
 from collections.abc import Callable, Iterable
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Context, Option
 
 from ..queries.labelling import DEFAULT_VOTE, EVIDENCE_SETS, VOTE_RULES
 from .output import Format, Output
-
-if TYPE_CHECKING:
-    from ..warehouse import Pin, Warehouse
+lazy from ..warehouse import Pin, Warehouse
 
 
 def text_option(metavar: str, help: str) -> Any:
@@ -77,8 +75,6 @@ def _warehouse(
     threads: Annotated[int | None, text_option("N", "Default: all that this job may use.")] = None,
     memory: Annotated[str | None, text_option("SIZE", "Such as 4GB. Beyond it, use disk.")] = None,
 ) -> "Warehouse":
-    from ..warehouse import Warehouse
-
     return Warehouse(db, threads=threads, memory=memory)
 
 
@@ -91,8 +87,6 @@ def _pin(
     profile: Profile = None,
     line: Lines = None,
 ) -> "Pin":
-    from ..warehouse import Pin
-
     labelling = given(evidence=evidence, vote=vote, profile=profile, line=line or None)
     return Pin(as_of, go_as_of, groups_as_of, **labelling)
 

@@ -9,14 +9,15 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    import pandas as pd
-    import pyarrow as pa
+lazy import pandas as pd
+lazy import pyarrow as pa
 
-    from ..warehouse import Pin, Session, Warehouse
-    from ..warehouse.storage.connection import Connection, Relation
+lazy from ..warehouse import Pin, Session, Warehouse
+lazy from ..warehouse.exports.tables import as_relation, format_of, write_table
+lazy from ..warehouse.storage.connection import Connection, Relation, Resources
+lazy from ..warehouse.storage.session import user_errors
 
 ROWS_ON_A_TERMINAL = 500
 
@@ -39,14 +40,9 @@ class Output:
         return self._chosen_format() == Format.table
 
     def _chosen_format(self) -> str:
-        from ..warehouse.exports.tables import format_of
-
         return self.format or (format_of(self.path) if self.path else Format.table)
 
-    def write(self, rows: "pd.DataFrame | pa.Table | dict[str, Any]") -> None:
-        from ..warehouse.exports.tables import as_relation
-        from ..warehouse.storage.connection import Resources
-
+    def write(self, rows: pd.DataFrame | pa.Table | dict[str, Any]) -> None:
         with self.writer() as write, Resources(threads=1).connect() as db:
             write(db, as_relation(db, rows))
 
@@ -54,28 +50,24 @@ class Output:
 
     def write_query(
         self,
-        warehouse: "Warehouse",
+        warehouse: Warehouse,
         query: str,
         params: Mapping[str, Any] | None = None,
-        pin: "Pin | None" = None,
+        pin: Pin | None = None,
     ) -> None:
         """Run a user's query straight into the output, with no DataFrame between."""
-        from ..warehouse.storage.session import user_errors
-
         with self.writer() as write, warehouse.read(pin) as session, user_errors():
             write(session.db, session.db.sql(session.checked(query), params=params or None))
 
     def write_answer(
-        self, warehouse: "Warehouse", ask: "Callable[[Session], Relation]", pin: "Pin | None" = None
+        self, warehouse: Warehouse, ask: Callable[[Session], Relation], pin: Pin | None = None
     ) -> None:
         with self.writer() as write, warehouse.read(pin) as session:
             write(session.db, ask(session))
 
     @contextmanager
-    def writer(self) -> "Iterator[Callable[[Connection, Relation], None]]":
+    def writer(self) -> Iterator[Callable[[Connection, Relation], None]]:
         """Printing waits for the end of the block, so that a pager keeps no warehouse locked."""
-        from ..warehouse.exports.tables import write_table
-
         chosen = self._chosen_format()
         if self.path:
             yield partial(write_table, path=self.path, format=chosen)

@@ -2,16 +2,15 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from ..common.errors import InputError, WarehouseError, suggest
 from ..queries import read_query, sql_names, sql_text
 from .output import Output
-
-if TYPE_CHECKING:
-    from ..warehouse import Pin, Warehouse
+lazy from ..warehouse import Pin, Warehouse
+lazy from ..warehouse.storage.connection import damaged
 
 Params = Annotated[
     list[str] | None,
@@ -69,8 +68,6 @@ def check(warehouse: "Warehouse", output: Output) -> None:
 
     Example: phylovault check
     """
-    from ..warehouse.storage.connection import damaged
-
     found = warehouse.check()
     output.write(found)
     if not found["ok"].all():

@@ -1,14 +1,12 @@
 """`releases`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Context
 
 from .options import Lines, defers_to_subcommand, text_option
 from .output import Output
-
-if TYPE_CHECKING:
-    from ..warehouse import Warehouse
+lazy from ..warehouse import Pin, Warehouse, drop_release, move_release
 
 Source = Annotated[str, Argument(help="The release's source, as `releases` lists it.")]
 Date = Annotated[str, Argument(help="The release's date.")]
@@ -20,8 +18,6 @@ def releases(context: Context, warehouse: "Warehouse", output: Output, line: Lin
 
     Example: phylovault releases
     """
-    from ..warehouse import Pin
-
     if not defers_to_subcommand(context, warehouse):
         output.write_query(warehouse, "from releases", pin=Pin(line=line))
 
@@ -31,8 +27,6 @@ def drop(source: Source, date: Date, warehouse: "Warehouse", line: ItsLine = Non
 
     Example: phylovault releases drop goa 2019-07-01
     """
-    from ..warehouse import drop_release
-
     drop_release(warehouse, source, date, line=line)
 
 
@@ -47,6 +41,4 @@ def move(
 
     Example: phylovault releases move goa 2017-09-13 --to yeast
     """
-    from ..warehouse import move_release
-
     move_release(warehouse, source, date, to=to, line=line)

@@ -3,14 +3,13 @@
 import logging
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Context, Option
 
 from .options import given, text_option
-
-if TYPE_CHECKING:
-    from ..warehouse import Pin, Warehouse
+lazy from ..reports import write_report
+lazy from ..warehouse import Pin, Warehouse
 
 
 def report(
@@ -45,8 +44,6 @@ def report(
 
     Example: phylovault report -o report.html --links motA --section mine.sql --charts figures
     """
-    from ..reports import write_report
-
     options = given(
         sections=section,
         enrich=enrich,

@@ -1,16 +1,17 @@
 """`snapshot`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from ..queries import sql_text
 from .options import AsOf, Evidence, GoAsOf, GroupsAsOf, Lines, Profile, Vote, text_option
 from .output import Output
-
-if TYPE_CHECKING:
-    from ..warehouse import Warehouse
+lazy from ..studies.snapshots import create_snapshot
+lazy from ..warehouse import Warehouse
+lazy from ..warehouse.snapshots import drop_snapshot
+lazy from ..warehouse.snapshots.storage import require_snapshot
 
 HELP = """Freeze training data, and list, show or drop it.
 
@@ -61,8 +62,6 @@ def create(
 
     Example: phylovault snapshot create bacteria --as-of 2013 --clade Bacteria
     """
-    from ..studies.snapshots import create_snapshot
-
     made = create_snapshot(
         warehouse,
         name,
@@ -102,8 +101,6 @@ def show(name: Name, warehouse: "Warehouse", output: Output) -> None:
 
     Example: phylovault snapshot show bacteria
     """
-    from ..warehouse.snapshots.storage import require_snapshot
-
     with warehouse.read() as session:
         require_snapshot(session, name)
     query = "snapshot/show_upright" if output.is_text_table else "snapshot/show"
@@ -119,8 +116,6 @@ def drop(
 
     Example: phylovault snapshot drop bacteria
     """
-    from ..warehouse.snapshots import drop_snapshot
-
     drop_snapshot(warehouse, name, with_runs=with_runs)
 
 

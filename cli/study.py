@@ -6,17 +6,16 @@ import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
+lazy import pandas as pd
 
 from ..common.errors import InputError, listing
 from .options import Evidence, GoAsOf, Lines, Profile, Vote, given, text_option
 from .output import Output
-
-if TYPE_CHECKING:
-    from ..studies.experiments import StudyResult
-    from ..warehouse import Warehouse
+lazy from ..studies.experiments import StudyResult, run_all_studies, run_study
+lazy from ..warehouse import Warehouse, drop_study
 
 log = logging.getLogger("phylovault")
 
@@ -107,8 +106,6 @@ def _run(
     ] = None,
 ) -> None:
     options = given(**locals())  # They are named as in the library.
-    from ..studies.experiments import run_all_studies, run_study
-
     for name in ("kind", "output", "figures"):
         options.pop(name, None)
     options |= {name: _numbers(name, options[name]) for name in options.keys() & _LISTS}
@@ -128,10 +125,8 @@ def _command(kind: str) -> Callable[..., None]:
     return command
 
 
-def _show(results: "list[StudyResult]", output: Output) -> None:
+def _show(results: list[StudyResult], output: Output) -> None:
     """On a screen the findings follow the table; a table for a program stands alone."""
-    import pandas as pd
-
     summary = pd.concat([result.summary for result in results], ignore_index=True)
     for_reading = output.is_text_table and not output.path
     if not for_reading:
@@ -177,8 +172,6 @@ def drop(name: Annotated[str, Argument(help="The study's name.")], warehouse: "W
 
     Example: phylovault study drop genomes-bacteria
     """
-    from ..warehouse import drop_study
-
     drop_study(warehouse, name)
 
 

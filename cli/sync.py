@@ -2,17 +2,18 @@
 
 import logging
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
+lazy import pandas as pd
 
 from ..common.errors import PhylovaultError
 from .load import SkipBadRows
 from .options import Line, text_option
 from .output import Output
-
-if TYPE_CHECKING:
-    from ..warehouse import Warehouse
+lazy from ..common.organisms import organisms as known_organisms
+lazy from ..etl.sync import sync as sync_releases
+lazy from ..warehouse import Warehouse
 
 log = logging.getLogger("phylovault")
 
@@ -55,9 +56,7 @@ def sync(
 
     Example: phylovault sync --organism ecoli,yeast --years 2005-2026
     """
-    from ..etl.sync import sync
-
-    report = sync(
+    report = sync_releases(
         warehouse,
         years,
         organism=organism,
@@ -88,9 +87,5 @@ def organisms(output: Output) -> None:
 
     Example: phylovault organisms
     """
-    import pandas as pd
-
-    from ..common.organisms import organisms
-
-    table = pd.DataFrame(organisms()).set_index(["name", "species"])
+    table = pd.DataFrame(known_organisms()).set_index(["name", "species"])
     output.write(table.map(lambda items: ", ".join(map(str, items))).reset_index())

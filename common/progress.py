@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import cache
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from rich.progress import Progress
+lazy from rich.console import Console
+lazy from rich.progress import Progress, TextColumn
 
 log = logging.getLogger("phylovault")
 
@@ -59,11 +58,8 @@ def _bar(task: str, total: float | None) -> Iterator[Advance]:
 
 
 @cache
-def _display() -> "Progress":
+def _display() -> Progress:
     """One display for all tasks, since a download and a load may run at once."""
-    from rich.console import Console
-    from rich.progress import Progress, TextColumn
-
     return Progress(
         TextColumn("{task.description}", markup=False),
         *Progress.get_default_columns()[1:],

@@ -9,9 +9,9 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def map_ahead(
+def map_ahead[Item, Result](
     work: Callable[[Item], Result], items: Iterable[Item], *, threads: int, ahead: int
-) -> Generator[Result, None, None]:
+) -> Generator[Result]:
     """Like `map`, in order, but never more than `ahead` items before the caller."""
     pool, started = ThreadPoolExecutor(threads), deque()
     try:

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from dendropy import TreeList
+lazy from dendropy.utility.error import DataParseError
 
 from ..common.errors import InputError, listing
 from .files import open_text
@@ -100,9 +102,6 @@ def match_labels(
 
 
 def _parse(path: Path) -> Any:
-    from dendropy import TreeList
-    from dendropy.utility.error import DataParseError
-
     with open_text(path, quiet=True) as file:
         text = _QUOTED.sub(_in_single_quotes, file.read())
     if found := _MISREAD.search(_QUOTED.sub("", text)):
@@ -110,7 +109,7 @@ def _parse(path: Path) -> Any:
             f"{path} is not Newick: {found[0][:40]!r} has two lengths, or a decimal comma."
         )
     is_nexus = text.lstrip()[:6].upper() == "#NEXUS"
-    # The parser calls itself at each level. Since Python 3.11 that takes no room on the C stack.
+    # The parser calls itself at each level. That takes no room on the C stack.
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(limit + text.count("(") + text.count("["))
     try:

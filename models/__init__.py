@@ -1,5 +1,34 @@
 """Models, metrics and genome selection: arrays in, arrays out."""
 
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+lazy from .base import TermScorer as TermScorer
+lazy from .ensemble.estimator import StackedEnsemble as StackedEnsemble
+lazy from .evaluation.cafa import fmax as fmax
+lazy from .evaluation.cafa import smin as smin
+lazy from .evaluation.calibration import PrecisionCalibrator as PrecisionCalibrator
+lazy from .evaluation.calibration import realised_precision as realised_precision
+lazy from .evaluation.folds import grouped_folds as grouped_folds
+lazy from .evaluation.intervals import bootstrap_metrics as bootstrap_metrics
+lazy from .evaluation.intervals import compare_scores as compare_scores
+lazy from .evaluation.metrics import auprc as auprc
+lazy from .evaluation.metrics import mean_auprc as mean_auprc
+lazy from .evaluation.metrics import pooled_auprc as pooled_auprc
+lazy from .evaluation.metrics import precision_recall_curve as precision_recall_curve
+lazy from .evaluation.validation import cross_validate as cross_validate
+lazy from .evaluation.validation import cross_validated_scores as cross_validated_scores
+lazy from .evaluation.validation import prevalence_scores as prevalence_scores
+lazy from .explaining import genome_effects as genome_effects
+lazy from .explaining import similar_profiles as similar_profiles
+lazy from .explaining import term_associations as term_associations
+lazy from .forest.estimator import HierarchicalForest as HierarchicalForest
+lazy from .genomes import gene_content_distances as gene_content_distances
+lazy from .genomes import most_diverse as most_diverse
+lazy from .genomes import random_genomes as random_genomes
+lazy from .genomes import removal_order as removal_order
+lazy from .inputs import Packed as Packed
+lazy from .inputs import distinct_rows as distinct_rows
+lazy from .ontology import information_accretion as information_accretion
+lazy from .ontology import most_specific as most_specific
+lazy from .ontology import term_weights as term_weights
+lazy from .registry import MODELS as MODELS
+lazy from .registry import make_model as make_model
+lazy from .registry import restore_model as restore_model

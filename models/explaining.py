@@ -1,13 +1,11 @@
 """The evidence behind one prediction."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .inputs import as_booleans, as_matrix, pack, row_blocks
-
-if TYPE_CHECKING:
-    from .base import TermScorer
+lazy from .base import TermScorer
 
 Array = np.ndarray
 
@@ -70,7 +68,7 @@ def associations_of(with_term: Array, overall: Array, has_term: Array) -> Associ
     )
 
 
-def genome_effects(model: "TermScorer", profile: Any, term: int, clades: Any = None) -> Array:
+def genome_effects(model: TermScorer, profile: Any, term: int, clades: Any = None) -> Array:
     """How much of one profile's score for a term rests on each genome, or on each clade.
 
     `clades` is a clades × genomes 0/1 matrix; by default each genome stands alone. An effect is

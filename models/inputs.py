@@ -20,7 +20,7 @@ class Packed:
     def __len__(self) -> int:
         return len(self.bits)
 
-    def __getitem__(self, rows: np.ndarray | slice) -> "Packed":
+    def __getitem__(self, rows: np.ndarray | slice) -> Packed:
         return Packed(self.bits[rows], self.n_columns)
 
 

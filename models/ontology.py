@@ -17,7 +17,7 @@ Term = TypeVar("Term", bound=Hashable)
 DECAY = 0.75
 
 
-def term_weights(parents: Mapping[Term, Sequence[Term]]) -> dict[Term, float]:
+def term_weights[Term: Hashable](parents: Mapping[Term, Sequence[Term]]) -> dict[Term, float]:
     """Weigh each term 0.75 × the mean weight of its parents. A term without parents weighs 1."""
     weights: dict[Term, float] = {}
     try:

@@ -164,7 +164,7 @@ def _define(symbol: Any, instruction: str) -> None:
                 number = context.cast(builder, args[1], right, left.element)
                 rights = [_repeat(builder, number, lefts[0].type.count)] * len(lefts)
             emit = getattr(builder, "f" * (left.element == types.float32) + instruction)
-            return pack_array(builder, list(map(emit, lefts, rights)))
+            return pack_array(builder, list(map(emit, lefts, rights, strict=True)))
 
         return left(left, right), build
 

@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
+lazy from joblib import effective_n_jobs
+
 Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 
 
@@ -14,8 +16,6 @@ def threads(n_jobs: int | None) -> Iterator[Map]:
     """Yield a `map` that runs only a few tasks ahead, so that results do not pile up."""
     workers = n_jobs or 1
     if workers < 0:
-        from joblib import effective_n_jobs  # It is slow to import.
-
         workers = effective_n_jobs(workers)
     pool = ThreadPoolExecutor(workers)
 

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import takewhile
 
+lazy from sqlglot import exp, parse_one
+
 from . import identifier, labelling, literal, sql_names, sql_text
 
 
@@ -75,8 +77,6 @@ def relations() -> list[Relation]:
 
 
 def _read(name: str) -> Relation:
-    from sqlglot import exp, parse_one
-
     lines = sql_text(name).splitlines()
     header = list(takewhile(lambda line: line.startswith("--"), lines))
     query = "\n".join(lines[len(header) :])

@@ -1,5 +1,4 @@
 """Charts and the HTML report."""
 
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+lazy from .enrichment_history import plot_enrichment_history as plot_enrichment_history
+lazy from .report import write_report as write_report

@@ -5,6 +5,8 @@ import warnings
 from collections.abc import Callable, Generator, Iterable
 from typing import Any, TypeVar
 
+lazy from distributed import as_completed
+
 from ..common.errors import InputError, PhylovaultError
 from .source import source_digest
 
@@ -18,19 +20,17 @@ class ClusterError(PhylovaultError):
     """A Dask cluster cannot be reached, or cannot run the tasks."""
 
 
-def on_cluster(
+def on_cluster[T](
     address: str,
     work: Callable[..., T],
     tasks: Iterable[tuple[Any, ...]],
     shared: Iterable[object] = (),
-) -> Generator[tuple[int, T], None, None]:
+) -> Generator[tuple[int, T]]:
     """Each task's position and `work(*task)`, as they finish.
 
     `shared` names the large objects among the tasks' arguments, which are sent only once.
     """
     with _client(address) as client:
-        from distributed import as_completed
-
         # Sent as tasks, since scattered data would be lost with its workers.
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # "large graph"
             distinct = {id(each): each for each in shared}
@@ -67,7 +67,7 @@ def _client(address: str) -> Any:
     return client
 
 
-def _hold(data: T) -> T:
+def _hold[T](data: T) -> T:
     return data
 
 
@@ -75,7 +75,7 @@ def _version() -> str:
     return source_digest("models/**/*.py", "studies/**/*.py")
 
 
-def _work(version: str, work: Callable[..., T], *arguments: Any) -> T:
+def _work[T](version: str, work: Callable[..., T], *arguments: Any) -> T:
     if _version() != version:
         raise ClusterError("a worker has another version of phylovault")
     return work(*arguments)

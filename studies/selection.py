@@ -13,6 +13,7 @@ from ..etl.genome_sets import read_distances, read_names
 from ..etl.tables import plain
 from ..warehouse.snapshots import Snapshot
 from ..warehouse.storage.session import choice
+lazy from ..models import gene_content_distances, random_genomes, removal_order
 
 log = logging.getLogger("phylovault")
 
@@ -21,8 +22,6 @@ SELECTIONS = ("diverse", "random")
 
 def select_genomes(snapshot: Snapshot, distances: Path | str | None = None) -> Snapshot:
     """The snapshot with the genomes that its spec's `select`, `n_genomes` and `seed` ask for."""
-    from ..models import random_genomes
-
     spec, full = snapshot.spec, len(snapshot.genomes)
     how, size = choice("selection", spec.select or "diverse", SELECTIONS), spec.n_genomes or full
     if size > full:
@@ -39,8 +38,6 @@ def diversity_order(snapshot: Snapshot, distances: Path | str | None = None) -> 
 
     Genomes that `distances` lacks come last, in the order that their gene content gives.
     """
-    from ..models import gene_content_distances, removal_order
-
     names = snapshot.genomes["genome"].tolist()
     annotations = snapshot.genomes["annotations"].to_numpy()
 

@@ -10,6 +10,8 @@ from ..common.errors import InputError
 from ..warehouse import Warehouse
 from ..warehouse.snapshots import Snapshot, SnapshotSpec, build_snapshot, store_snapshot
 from ..warehouse.snapshots.spec import FEWEST_GROUPS, read_options
+lazy from ..models import term_weights
+lazy from .selection import select_genomes
 
 log = logging.getLogger("phylovault")
 
@@ -67,8 +69,6 @@ def create_snapshot(
     with warehouse.read(spec, sealed=True) as session:
         snapshot = build_snapshot(session, spec, chooses_vote="vote" not in options)
     if spec.n_genomes:
-        from .selection import select_genomes
-
         snapshot = select_genomes(snapshot, distances)
     store_snapshot(warehouse, name, snapshot, replace=replace)
     if snapshot.n_rare_terms and "min_groups" not in options:
@@ -81,7 +81,5 @@ def create_snapshot(
 
 def weights_of(snapshot: Snapshot) -> list[float]:
     """The forest's weight for each of the snapshot's terms."""
-    from ..models import term_weights
-
     weights = term_weights(snapshot.parents)
     return [weights.get(term, 1.0) for term in snapshot.terms["term"]]

@@ -32,12 +32,7 @@ def module_name(path):
     return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
 
 
-SOURCES = [
-    path
-    for folder in MAY_IMPORT
-    for path in (ROOT / folder).rglob("*.py*")
-    if path.suffix in (".py", ".pyi")
-]
+SOURCES = [path for folder in MAY_IMPORT for path in (ROOT / folder).rglob("*.py")]
 MODULES = {module_name(path) for path in SOURCES}
 
 

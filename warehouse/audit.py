@@ -30,7 +30,7 @@ def check(warehouse: WarehouseFile) -> pd.DataFrame:
             for name, audit in audits.items():
                 try:
                     faults = audit()
-                except (duckdb.InterruptException, duckdb.OutOfMemoryException):
+                except duckdb.InterruptException, duckdb.OutOfMemoryException:
                     raise
                 except (WarehouseError, duckdb.Error) as error:
                     faults = [str(error).splitlines()[0]]

@@ -7,29 +7,26 @@ import weakref
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy import numpy as np
+lazy import pyarrow as pa
+lazy import pyarrow.parquet as pq
+lazy from numpy import ndarray
 
 from .storage.blobs import in_parts, joined
 from .storage.session import Session
 
-if TYPE_CHECKING:
-    from numpy import ndarray
-
 _BYTES_PER_ROW_GROUP = 2**23
 
 
-def encode(scores: "ndarray") -> Iterator[bytes]:
+def encode(scores: ndarray) -> Iterator[bytes]:
     """Many scores are 0, so a row lists only the others, after a bit for each term."""
-    import numpy as np
-
     for row in scores.astype("<f4", copy=False):
         listed = row != 0
         yield np.packbits(listed).tobytes() + row.compress(listed).tobytes()
 
 
-def decode(encoded: Iterable[bytes], n_rows: int, n_terms: int) -> "ndarray":
-    import numpy as np
-
+def decode(encoded: Iterable[bytes], n_rows: int, n_terms: int) -> ndarray:
     scores, width = np.zeros((n_rows, n_terms), np.float32), (n_terms + 7) // 8
     for row, data in zip(scores, encoded, strict=True):
         listed = np.unpackbits(np.frombuffer(data, np.uint8, width)).view(bool).nonzero()
@@ -38,8 +35,8 @@ def decode(encoded: Iterable[bytes], n_rows: int, n_terms: int) -> "ndarray":
 
 
 def read_scores(
-    session: Session, run: str, rows: "ndarray", n_terms: int, held_out: bool = False
-) -> "ndarray | None":
+    session: Session, run: str, rows: ndarray, n_terms: int, held_out: bool = False
+) -> ndarray | None:
     """The scores of some snapshot rows, or None for a run of format 1, which stored none."""
     positions = rows.tolist()
     span = {"first": min(positions, default=0), "last": max(positions, default=0)}
@@ -55,8 +52,6 @@ class ScoreFile:
     """Scores on disk beside the warehouse. The file has no name, so a kill leaves nothing."""
 
     def __init__(self, warehouse: Path, n_rows: int, n_terms: int) -> None:
-        import numpy as np
-
         self.warehouse, self.n_terms = warehouse, n_terms
         self.file = tempfile.TemporaryFile(dir=warehouse.parent)  # noqa: SIM115
         weakref.finalize(self, self.file.close)
@@ -69,23 +64,19 @@ class ScoreFile:
             digest.update(data)
         return digest.hexdigest()
 
-    def write(self, rows: "ndarray", encoded: Iterable[bytes], held_out: bool = False) -> None:
+    def write(self, rows: ndarray, encoded: Iterable[bytes], held_out: bool = False) -> None:
         end, spans = self.file.seek(0, os.SEEK_END), self.spans[int(held_out)]
         for row, data in zip(rows.tolist(), encoded, strict=True):
             spans[row] = end, len(data)
             end += self.file.write(data)
 
-    def read(self, rows: "ndarray", held_out: bool = False) -> "ndarray":
+    def read(self, rows: ndarray, held_out: bool = False) -> ndarray:
         kind = (self.spans[1, rows, 1] > 0) * int(held_out)
         return decode(self._encoded(self.spans[kind, rows]), len(rows), self.n_terms)
 
     @contextmanager
     def as_parquet(self, run: str) -> Iterator[Path]:
         """The rows of `store.run_scores`, in a draft that a later command removes after a kill."""
-        import numpy as np
-        import pyarrow as pa
-        import pyarrow.parquet as pq
-
         kinds, rows = self.spans[..., 1].nonzero()
         spans = self.spans[kinds, rows]
         cuts = np.flatnonzero(np.diff(spans[:, 1].cumsum() // _BYTES_PER_ROW_GROUP)) + 1
@@ -103,7 +94,7 @@ class ScoreFile:
                     os.utime(folder)  # An old draft counts as abandoned.
             yield path
 
-    def _encoded(self, spans: "ndarray") -> Iterator[bytes]:
+    def _encoded(self, spans: ndarray) -> Iterator[bytes]:
         for start, length in spans.tolist():
             self.file.seek(start)
             yield self.file.read(length)

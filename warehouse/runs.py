@@ -2,7 +2,10 @@
 
 import io
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import numpy as np
+lazy import pyarrow as pa
 
 from ..common.errors import InputError, suggest
 from .run_scores import ScoreFile
@@ -10,10 +13,6 @@ from .storage.blobs import in_parts, joined
 from .storage.file import WarehouseFile
 from .storage.pending import keyed
 from .storage.session import Session
-
-if TYPE_CHECKING:
-    import numpy as np
-    import pyarrow as pa
 
 TABLES = (
     "runs",
@@ -30,13 +29,10 @@ TABLES = (
 def store_run(
     warehouse: WarehouseFile,
     name: str,
-    tables: Mapping[str, "pa.Table"],
-    arrays: Mapping[str, "np.ndarray"],
+    tables: Mapping[str, pa.Table],
+    arrays: Mapping[str, np.ndarray],
     scores: ScoreFile,
 ) -> None:
-    import numpy as np
-    import pyarrow as pa
-
     buffer, ends = io.BytesIO(), []
     for array in arrays.values():
         np.save(buffer, array, allow_pickle=False)
@@ -58,9 +54,7 @@ def find_run(session: Session, name: str) -> dict[str, Any]:
     return dict(zip(columns, rows[0], strict=True))
 
 
-def read_arrays(session: Session, run: str, prefix: str = "") -> dict[str, "np.ndarray"]:
-    import numpy as np
-
+def read_arrays(session: Session, run: str, prefix: str = "") -> dict[str, np.ndarray]:
     found = joined(session.rows("runs/arrays", run=run, prefix=prefix))
     return {name: np.load(io.BytesIO(data), allow_pickle=False) for name, data in found.items()}
 

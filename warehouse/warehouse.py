@@ -1,16 +1,18 @@
 """The `Warehouse`: the file, with every question that it answers."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+
+lazy import pandas as pd
 
 from ..common.dates import When
 from ..common.errors import PhylovaultError as PhylovaultError
 from .history import timelines, votes
 from .storage.file import WarehouseFile
 from .storage.session import Pin
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from .audit import check
+lazy from .history.changes import diff_rows, diff_summary
+lazy from .history.coverage import coverage
+lazy from .history.term_growth import term_counts, trainable
 
 
 class Warehouse(WarehouseFile):
@@ -26,10 +28,8 @@ class Warehouse(WarehouseFile):
     - `line`: the lines of releases to read. The default is all.
     """
 
-    def check(self) -> "pd.DataFrame":
+    def check(self) -> pd.DataFrame:
         """Audit the invariants: one row per check, with `ok` and any `problem`."""
-        from .audit import check
-
         return check(self)
 
     def coverage(
@@ -45,7 +45,7 @@ class Warehouse(WarehouseFile):
         vote: str = Pin.vote,
         profile: str | None = None,
         line: str | Sequence[str] | None = None,
-    ) -> "pd.DataFrame":
+    ) -> pd.DataFrame:
         """One row per release: what is annotated, and out of how many.
 
         Args:
@@ -53,8 +53,6 @@ class Warehouse(WarehouseFile):
             clade: Count this taxon only: an id or a name.
             rank: The rank at which `by="clade"` splits. The default is phylum.
         """
-        from .history.coverage import coverage
-
         pin = Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile, line)
         return coverage(self, pin, by, clade, rank).to_pandas(date_as_object=False)
 
@@ -69,14 +67,12 @@ class Warehouse(WarehouseFile):
         vote: str = Pin.vote,
         profile: str | None = None,
         line: str | Sequence[str] | None = None,
-    ) -> "pd.DataFrame":
+    ) -> pd.DataFrame:
         """One row per release and term: how many groups have it.
 
         Args:
             terms: GO ids or names. The default is every term that a group has.
         """
-        from .history.term_growth import term_counts
-
         pin = Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile, line)
         asked = [terms] if isinstance(terms, str) else terms
         return term_counts(self, pin, asked).to_pandas(date_as_object=False)
@@ -92,7 +88,7 @@ class Warehouse(WarehouseFile):
         vote: str = Pin.vote,
         profile: str | None = None,
         line: str | Sequence[str] | None = None,
-    ) -> "pd.DataFrame":
+    ) -> pd.DataFrame:
         """One row per group that has `term`, a GO id or name, with its votes."""
         pin = Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile, line)
         with self.read(pin) as session:
@@ -110,15 +106,13 @@ class Warehouse(WarehouseFile):
         vote: str = Pin.vote,
         profile: str | None = None,
         line: str | Sequence[str] | None = None,
-    ) -> "pd.DataFrame":
+    ) -> pd.DataFrame:
         """One row per term that has had enough groups, with the release in which it first did.
 
         Args:
             min_groups: How many groups are enough.
             just_short: List instead the terms that lack at most so many in the last release.
         """
-        from .history.term_growth import trainable
-
         pin = Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile, line)
         return trainable(self, pin, min_groups, just_short).to_pandas(date_as_object=False)
 
@@ -138,7 +132,7 @@ class Warehouse(WarehouseFile):
         vote: str = Pin.vote,
         profile: str | None = None,
         line: str | Sequence[str] | None = None,
-    ) -> "pd.DataFrame":
+    ) -> pd.DataFrame:
         """The terms gained and lost between two dates: one row per cause.
 
         Args:
@@ -149,8 +143,6 @@ class Warehouse(WarehouseFile):
             rows: Give one row per change instead.
             term: Give the rows of this term only: a GO id or name.
         """
-        from .history.changes import diff_rows, diff_summary
-
         pin = Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile, line)
         if not (rows or term):
             return diff_summary(self, pin, before, after, level, terms)[0].to_pandas()
@@ -169,7 +161,7 @@ class Warehouse(WarehouseFile):
         vote: str = Pin.vote,
         profile: str | None = None,
         line: str | Sequence[str] | None = None,
-    ) -> "pd.DataFrame":
+    ) -> pd.DataFrame:
         """One row per member and annotation that bears on a term, or per member without one.
 
         `votes`, `voters` and `has_term` repeat the outcome, and `attrs["verdict"]` words it.
@@ -185,7 +177,7 @@ class Warehouse(WarehouseFile):
         frame.attrs["verdict"] = verdict
         return frame
 
-    def timeline(self, subject: str, *, line: str | Sequence[str] | None = None) -> "pd.DataFrame":
+    def timeline(self, subject: str, *, line: str | Sequence[str] | None = None) -> pd.DataFrame:
         """A protein's annotations with their intervals, or the events in the life of a term.
 
         Args:
@@ -204,7 +196,7 @@ class Warehouse(WarehouseFile):
         vote: str = Pin.vote,
         profile: str | None = None,
         line: str | Sequence[str] | None = None,
-    ) -> "pd.DataFrame":
+    ) -> pd.DataFrame:
         """One row per pair of a NOT annotation and a positive one that it cancels."""
         pin = Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile, line)
         with self.read(pin) as session:

@@ -30,7 +30,7 @@ class Block:
     texts: pa.Array
     is_unfinished: bool
 
-    def matching(self, load: Load, pattern: str, reason: str) -> "Block":
+    def matching(self, load: Load, pattern: str, reason: str) -> Block:
         """Count the lines as read, set aside those that do not match, and give the others."""
         load.read += len(self.lines)
         good = pc.match_substring_regex(self.texts, pattern).to_numpy(zero_copy_only=False)

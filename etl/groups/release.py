@@ -69,10 +69,10 @@ class Release:
             return "homologs"
         return "orthologs" if self.orthologs else "members"
 
-    def read_by(self, origin: str, reader: Reader) -> "Release":
+    def read_by(self, origin: str, reader: Reader) -> Release:
         return replace(self, origin=origin, read_groups=reader)
 
-    def with_optional(self, **found: Path | None) -> "Release":
+    def with_optional(self, **found: Path | None) -> Release:
         """With files from beside the groups, for the roles that the user left open."""
         taken = {role: file for role, file in found.items() if file and not getattr(self, role)}
         return replace(self, **taken, optional=list(taken.values()))

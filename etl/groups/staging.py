@@ -28,7 +28,7 @@ class ShortRowError(BadRowError):
     """A row lacks something, as it would if the file broke off in it."""
 
 
-def parsed_rows(
+def parsed_rows[Parsed](
     load: Load, table: Table, rows: Iterable[Row], parse: Callable[[Row], Parsed | None]
 ) -> Iterator[Parsed]:
     """Count each row: as rejected if `parse` raises, filtered if it gives None, else kept."""

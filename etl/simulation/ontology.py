@@ -24,14 +24,14 @@ class Term:
     id: str
     name: str
     aspect: str
-    parent: "Term | None" = None
+    parent: Term | None = None
     depth: int = 0
     born: int = 0
     retired: int = NEVER
     fate: str = ""  # how it retires in favour of its parent: alt_id, replaced_by or consider
     prokaryotic: bool = True
-    children: list["Term"] = field(default_factory=list)
-    links: list[tuple[str, "Term", range]] = field(default_factory=list)  # relation, to, years
+    children: list[Term] = field(default_factory=list)
+    links: list[tuple[str, Term, range]] = field(default_factory=list)  # relation, to, years
 
     def cited(self, year: int) -> str | None:
         """The id that a GAF gives. Annotations lag one release behind the ontology."""

@@ -32,7 +32,7 @@ class Evidence(NamedTuple):
     smoothed: Array
     breadth: Array  # genomes per profile
 
-    def rows(self, chosen: slice) -> "Evidence":
+    def rows(self, chosen: slice) -> Evidence:
         return Evidence(*(part[chosen] for part in self))
 
 

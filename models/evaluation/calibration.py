@@ -8,6 +8,8 @@ import numpy as np
 
 from ..predicting.logistic import Pairs, logit
 from ..predicting.terms import CONFIDENT, Terms
+lazy from ..ontology import most_specific
+lazy from .metrics import check_scores
 
 Array = np.ndarray
 
@@ -32,8 +34,6 @@ class PrecisionCalibrator:
             scores: Their held-out scores. NaN is left out.
             edges: (child, ancestor) pairs of term columns, or a run's `Terms`.
         """
-        from .metrics import check_scores
-
         labels, scores = map(np.asfortranarray, check_scores(Y, scores))
         terms = edges if isinstance(edges, Terms) else Terms.of(labels, edges)
         scored = ~np.isnan(scores)
@@ -110,9 +110,6 @@ def realised_precision(
     Y: Any, precisions: Any, edges: Any, thresholds: Sequence[float] = (0.5, 0.7, 0.9)
 ) -> list[RealisedPrecision]:
     """How many of the most specific terms that meet each estimated precision are correct."""
-    from ..ontology import most_specific
-    from .metrics import check_scores
-
     labels, precisions = check_scores(Y, precisions)
     results = []
     for threshold in thresholds:

@@ -29,7 +29,7 @@ class Ranking:
         self.positives = ascending[: _n_scored(ascending)]
         self.above, self.at_least = np.zeros((2, len(self.positives)), np.int64)
 
-    def count(self, scores: Array) -> "Ranking":
+    def count(self, scores: Array) -> Ranking:
         """Add scores, those of positives included. They are sorted in place."""
         scores.sort()
         n_scored = _n_scored(scores)

@@ -26,11 +26,11 @@ class Groups(NamedTuple):
     support: Array
     grades: Array
 
-    def part(self, which: slice) -> "Groups":
+    def part(self, which: slice) -> Groups:
         return Groups(*(column[which] for column in self))
 
     @staticmethod
-    def joined(parts: Iterable["Groups"]) -> "Groups":
+    def joined(parts: Iterable[Groups]) -> Groups:
         return Groups(*map(np.concatenate, zip(*parts, strict=True)))
 
 
@@ -96,4 +96,4 @@ def _shared(groups: Groups, weights: Array) -> Array:
     """The groups' few weights times a full table of others', in pieces that fit the cache."""
     own = blocks(groups.weights[:, None].astype(np.float32), 8)
     theirs = (weights[neighbours] for neighbours in blocks(groups.neighbours, 8))
-    return np.concatenate([*map(np.matmul, own, theirs)])[:, 0]
+    return np.concatenate([*map(np.matmul, own, theirs, strict=True)])[:, 0]

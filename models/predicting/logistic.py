@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+lazy from sklearn.linear_model import LogisticRegression
 
 Array = np.ndarray
 Cells = tuple[Array, Array]
@@ -57,8 +58,6 @@ class Pairs:
         return weights
 
     def _regress(self, truth: Array, samples: list[tuple[Cells, float]]) -> Array:
-        from sklearn.linear_model import LogisticRegression
-
         cells = tuple(np.concatenate([cells for cells, _ in samples], axis=1))
         chosen = (np.broadcast_to(each, self.shape)[cells] for each in self.variables)
         features = np.array(list(self.expand(*chosen)), float).T
@@ -67,7 +66,7 @@ class Pairs:
         mean, spread = features.mean(axis=0), features.std(axis=0) + 0.1
         counts = [np.full(len(rows), weight) for (rows, _), weight in samples]
         # One true and one false pair of average features keep a tiny sample from certainty.
-        model = LogisticRegression(C=0.3, solver="newton-cholesky", tol=1e-6).fit(
+        model = LogisticRegression(alpha=1 / 0.3, solver="newton-cholesky", tol=1e-6).fit(
             np.vstack([features - mean, 0 * mean, 0 * mean]) / spread,
             np.append(truth[cells], [True, False]),
             np.concatenate([*counts, [1, 1]]),

@@ -1,17 +1,16 @@
 """Which terms a labelled group will gain, learnt from what such groups gained before."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
+lazy from scipy.sparse import csr_array, vstack
 
 from .logistic import Pairs, logit
 from .terms import Terms
 
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
 Array = np.ndarray
+type Sparse = csr_array  # As a field's type, the class itself would be imported at once.
 ScoresOf = Callable[[Array], Array]
 
 YEARS = 4  # A new term's precision is its chance to be a label so much later.
@@ -32,21 +31,19 @@ class Past(NamedTuple):
     """Some labelled groups as they were: each matrix has their `rows` × terms."""
 
     rows: Array
-    labels: "csr_array"
-    support: "csr_array"
-    gained: "csr_array"
+    labels: Sparse
+    support: Sparse
+    gained: Sparse
     years: float
     is_from_row_dates: bool = False
 
     @classmethod
-    def unchanged(cls, labels: "csr_array", rows: Array) -> Self:
+    def unchanged(cls, labels: Sparse, rows: Array) -> Self:
         nothing = labels[rows] > labels[rows]
         return cls(rows, labels[rows], nothing.astype(np.float32), nothing, YEARS)
 
     def with_hidden_labels(self, terms: Terms) -> Self:
         """Some most specific labels count as gained, with the ancestors that only they imply."""
-        from scipy.sparse import csr_array
-
         cells = terms.edges[:, 0], terms.edges[:, 1]
         above = csr_array((np.ones(len(terms.edges), bool), cells), (len(terms), len(terms)))
         kept = (self.labels > self.labels @ above).sorted_indices()
@@ -64,7 +61,7 @@ class Cooccurrence(NamedTuple):
     prevalence: Array
 
     @classmethod
-    def fit(cls, labels: "csr_array", terms: Terms) -> Self:
+    def fit(cls, labels: Sparse, terms: Terms) -> Self:
         counts = np.bincount(labels.indices, minlength=len(terms))
         mean = counts / max(np.count_nonzero(np.diff(labels.indptr)), 1)
         predictors = np.sort(np.argsort(-counts, kind="stable")[:MOST_PREDICTORS])
@@ -105,11 +102,9 @@ class GainModel(NamedTuple):
 
     @classmethod
     def fit(
-        cls, terms: Terms, labels: "csr_array", past: Past, scores_of: ScoresOf, *, ranking: bool
+        cls, terms: Terms, labels: Sparse, past: Past, scores_of: ScoresOf, *, ranking: bool
     ) -> Self:
         """For `ranking`, the chance of each term given that the group gains any; else its own."""
-        from scipy.sparse import vstack
-
         others = np.setdiff1d(np.arange(labels.shape[0]), past.rows)
         cooccurrence = Cooccurrence.fit(vstack([past.labels, labels[others]], "csr"), terms)
         usable = np.diff(past.labels.indptr) > 0

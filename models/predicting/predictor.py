@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple, Protocol, Self
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
+lazy from scipy.sparse import csr_array
+lazy from threadpoolctl import threadpool_limits
 
 from ..evaluation.calibration import PrecisionCalibrator
 from .new_terms import LEAST_GROUPS_TO_FIT, Cooccurrence, GainModel, Past, some_rows
 from .terms import Terms
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 Array = np.ndarray
 
@@ -61,14 +60,12 @@ class Predictor:
     def fit(
         cls,
         terms: Terms,
-        labels: "csr_array",
+        labels: csr_array,
         scored: Scored,
         past: Past,
         recent_past: Past | None = None,
     ) -> Self:
         """`recent_past` is for ranking."""
-        from threadpoolctl import threadpool_limits
-
         rows, scores_of = rows_to_calibrate(labels), scored.scores
         seen = rows[scored.seen(rows)]
         with threadpool_limits(1, "blas"):  # Threads would change the rounding.
@@ -140,5 +137,5 @@ def most_to_calibrate(n_terms: int) -> int:
     return max(CELLS_TO_CALIBRATE // n_terms, LEAST_GROUPS_TO_FIT)
 
 
-def rows_to_calibrate(labels: "csr_array") -> Array:
+def rows_to_calibrate(labels: csr_array) -> Array:
     return some_rows(np.flatnonzero(np.diff(labels.indptr)), most_to_calibrate(labels.shape[1]))

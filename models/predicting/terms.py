@@ -6,6 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 
+lazy from ..inputs import as_sparse
+lazy from ..ontology import close_edges, information_accretion
+
 Array = np.ndarray
 Relatives = dict[int, Array]
 Steps = list[tuple[Array, Array]]
@@ -28,9 +31,6 @@ class Terms:
 
     @classmethod
     def of(cls, Y: Any, edges: Any, aspects: Any = None, listable: Any = None) -> Self:
-        from ..inputs import as_sparse
-        from ..ontology import close_edges, information_accretion
-
         labels = as_sparse(Y, "Y")
         n_rows, n_terms = labels.shape
         aspects = np.full(n_terms, "") if aspects is None else np.array(list(aspects), str)

@@ -4,7 +4,9 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
+
+lazy import pandas as pd
 
 from ...common.dates import When
 from ...common.errors import InputError, WarehouseError
@@ -17,9 +19,6 @@ from ...warehouse.storage.sources import LABEL_SOURCES
 from . import changes
 from .genes import Subject, resolve
 from .results import Result, enrichment_at
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 MAX_Q = 0.05
 
@@ -49,7 +48,7 @@ class Enrichment(NamedTuple):
         query = f"select unnest(from_json(?, {shape}), recursive := true)"
         return db.sql(query, params=[json.dumps(self.rows, default=str)])
 
-    def frame(self, warehouse: Warehouse) -> "pd.DataFrame":
+    def frame(self, warehouse: Warehouse) -> pd.DataFrame:
         with warehouse.resources.connect() as db:
             frame = self.relation(db).df()
         frame.attrs = self.notes
@@ -73,7 +72,7 @@ def enrich(
     evidence: str = Pin.evidence,
     vote: str = Pin.vote,
     line: str | Sequence[str] | None = None,
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """The GO terms that a list has more often than its background, by Fisher's one-sided test.
 
     `attrs` has a `summary` in words, the ids that were left out (`unknown`, `ambiguous`,

@@ -15,6 +15,7 @@ from scipy.sparse import csr_array
 from ...warehouse.snapshots import Snapshot
 from ..snapshots import weights_of
 from ..source import source_digest
+lazy from ...models import auprc, make_model
 
 Columns = NDArray[np.intp]
 
@@ -118,8 +119,6 @@ def score_cell(
     progress: Callable[[int], None] | None = None,
 ) -> Scores:
     """Each term's out-of-bag AUPRC. This is all that a cluster's worker runs."""
-    from ...models import auprc, make_model
-
     started = time.perf_counter()
     X = np.empty((len(labels.rows), len(columns)), np.uint8)
     height = max(_BITS_AT_ONCE // (8 * profiles.shape[1]), 1)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+lazy from scipy.stats import ttest_1samp
 
 from ...common.errors import InputError, listing
 from ...models import random_genomes
@@ -149,8 +150,6 @@ def _clades_against_others(scored: Scored) -> Iterator[Finding]:
 
 def _effect_of_strains(scored: Scored, species: str) -> Iterator[Finding]:
     """Both arms of a repeat share their random genomes, so the difference is paired."""
-    from scipy.stats import ttest_1samp
-
     forests = scored.forests.assign(size=scored.forests["n_genomes"] - scored.forests["n_strains"])
     pairs = forests.pivot(index=["size", "repeat"], columns="arm", values="mean_auprc")
     for size, changes in (pairs[WITH] - pairs[WITHOUT]).groupby("size"):

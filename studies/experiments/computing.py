@@ -19,7 +19,7 @@ SECONDS_BETWEEN_SAVES = 5.0
 _TABLES = ("cells", "cell_scores")
 
 Tables = dict[str, pa.Table]
-Finished = Generator[tuple[Cell, Scores], None, None]
+Finished = Generator[tuple[Cell, Scores]]
 
 
 def compute_cells(

@@ -15,6 +15,8 @@ from ...warehouse.exports.tables import replacing
 from ...warehouse.storage import pending
 from .computing import Tables
 from .plan import Finding, Plan, Scored
+lazy from ..style import save_figure
+lazy from .figures import slug_of, study_figures
 
 
 @dataclass(frozen=True)
@@ -89,9 +91,6 @@ def _tables(plan: Plan, kind: str) -> Tables:
 
 
 def _write_files(session: Session, study: str, findings: list[Finding], folder: Path) -> list[Path]:
-    from ..style import save_figure
-    from .figures import slug_of, study_figures
-
     files = []
     for slug, _, figure in study_figures(session):
         for format in ("png", "svg"):

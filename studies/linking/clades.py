@@ -5,18 +5,15 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy import pandas as pd
 
 from ...common.dates import When
 from ...models.links.tree import GenomeTree, presence
 from ...warehouse import Pin, Warehouse
 from ...warehouse.history.lookup import find_groups, group_names
 from .profiles import read_profiles
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 SHARE_IN_TAXON = 0.8  # A clade is named for the smallest taxon that holds this much of it.
 _GENUS = re.compile(r"(?:Candidatus[ _])?([A-Z][a-z]{2,})[ _]")
@@ -69,7 +66,7 @@ def clade_presence(
     as_of: When | None = None,
     groups_as_of: When | None = None,
     profile: str | None = None,
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """How many genomes of each clade have each group. Clades come in the order of the tree.
 
     Args:
@@ -81,8 +78,6 @@ def clade_presence(
     Returns:
         `group_id`, `group_name`, `clade`, `genomes` and `present`.
     """
-    import pandas as pd
-
     pin = Pin(as_of, groups_as_of=groups_as_of, profile=profile)
     clades = read_clades(warehouse, groups, most, pin)
     rows = pd.DataFrame(clades.groups, columns=["group_id", "group_name"], dtype="str")

@@ -7,11 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from threadpoolctl import threadpool_limits
+lazy import pandas as pd
 
 from ...common.dates import When
 from ...common.errors import InputError, WarehouseError
@@ -28,11 +29,7 @@ from ..cluster import on_cluster
 from .budget import Budget, plan_budget
 from .profiles import count_groups_and_genomes, read_profiles
 from .question import Question
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from ...etl.id_lists import Ids
+lazy from ...etl.id_lists import Ids
 
 log = logging.getLogger("phylovault")
 
@@ -49,7 +46,7 @@ def links(
     *,
     term: str | None = None,
     all: bool = False,
-    among: "Ids | None" = None,
+    among: Ids | None = None,
     top: int | None = None,
     scheduler: str | None = None,
     as_of: When | None = None,
@@ -59,7 +56,7 @@ def links(
     vote: str = Pin.vote,
     profile: str | None = None,
     line: str | Sequence[str] | None = None,
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """The groups that are gained and lost together with others, with the phylogeny taken out.
 
     Args:

@@ -3,16 +3,13 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...common.errors import InputError, listing
 from ...warehouse.history.lookup import find_groups, label_term, match_groups
 from ...warehouse.storage.session import Session
-
-if TYPE_CHECKING:
-    from ...etl.id_lists import Ids
+lazy from ...etl.id_lists import Ids, read_ids
 
 log = logging.getLogger("phylovault")
 
@@ -24,7 +21,7 @@ class Question:
     groups: Sequence[str] = ()
     term: str | None = None
     all: bool = False
-    among: "Ids | None" = None
+    among: "Ids | None" = None  # noqa: UP037  A bare name would be imported at once.
     top: int | None = None
 
     def __post_init__(self) -> None:
@@ -60,9 +57,7 @@ class Question:
         return np.array(sorted(set(rows)))
 
 
-def _listed(session: Session, among: "Ids") -> np.ndarray:
-    from ...etl.id_lists import read_ids
-
+def _listed(session: Session, among: Ids) -> np.ndarray:
     found = match_groups(session, read_ids(among, groups_first=True))
     rows = sorted({row for rows in found.values() for row in rows})
     if len(rows) < 2:

@@ -8,6 +8,7 @@ import numpy as np
 from ...models.predicting.predictor import Predictor
 from ...warehouse import Session
 from .run import Rows, Run, Scores
+lazy from .history import without_history
 
 log = logging.getLogger("phylovault")
 
@@ -26,8 +27,6 @@ class Groups(NamedTuple):
 def predictor_of(run: Run) -> Predictor:
     if arrays := run.arrays(PREDICTOR):
         return Predictor.from_arrays(arrays)
-    from .history import without_history
-
     log.warning("%s is of an earlier version. Train again for quicker, better answers", run.name)
     data = run.snapshot
     with run.warehouse.read() as session:

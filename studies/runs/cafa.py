@@ -38,7 +38,7 @@ def write_cafa(folder: Path, run: Run, terms: Terms, trial: Trial, scores: Score
     files = {
         "truth.tsv": lines(trial.truth, ""),
         "predictions/phylovault.tsv": lines(scores, "\t{}"),
-        "ia.tsv": map("{}\t{}\n".format, ids, terms.accretion.tolist()),
+        "ia.tsv": map("{}\t{}\n".format, ids, terms.accretion.tolist(), strict=True),
         "ontology.obo": _stanzas(names, terms.aspects, ancestors, run.info["simulated"]),
     }
     for name, text in files.items():

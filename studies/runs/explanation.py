@@ -17,6 +17,8 @@ from .labels import Sources
 from .lookup import find_columns, find_rows
 from .prediction import how_well_learnt
 from .run import Rows, Run
+lazy from ..linking.picture import plot_profiles
+lazy from ..style import save_figure
 
 log = logging.getLogger("phylovault")
 
@@ -54,9 +56,6 @@ def explain(
         findings += [*similar, *_clades(session, run, rows, column, count), *genomes]
         [(group_id, _)] = _names(session, run, rows.tolist()).values()
     if plot:
-        from ..linking.picture import plot_profiles
-        from ..style import save_figure
-
         ids = [group_id, *(name for kind, name, *_ in similar if kind.endswith("term"))]
         title = f"{group_id} and the closest groups with {findings[0][4].split(';')[0]}"
         figure = plot_profiles(

@@ -4,17 +4,15 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
+lazy from scipy.sparse import csr_array, vstack
 
 from ...common.dates import parse_day
 from ...common.errors import WarehouseError
 from ...warehouse import Pin, Session
 from ...warehouse.storage.sources import LABEL_SOURCES
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 GROUPS_PER_VOTE = 2**16
 
@@ -70,13 +68,11 @@ class Sources:
         *,
         until: date | None = None,
         shares: bool = False,
-    ) -> "csr_array":
+    ) -> csr_array:
         """The labels of ascending `rows` under `pin`, without annotations dated after `until`.
 
         With `shares`, there is no vote: each term has the share of the voters that have it.
         """
-        from scipy.sparse import csr_array, vstack
-
         session.pin(pin)
         session.db.register("asked_rows", {"position": rows})
         session.run("labels/follow", snapshot=self.snapshot, origin=self.date_of("groups"))

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy import pandas as pd
 
 from ...common.errors import InputError
 from ...common.progress import progress
@@ -18,11 +18,8 @@ from .labels import Sources
 from .listing import Cells, Lister, Wanted
 from .lookup import find_aspect, find_columns, find_genome, find_rows
 from .run import Rows, Run
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from ...warehouse.storage.connection import Connection, Relation
+lazy from ...warehouse.storage.connection import Connection, Relation
+lazy from .profiles import read_new_profiles
 
 log = logging.getLogger("phylovault")
 
@@ -41,7 +38,7 @@ def predict(
     min_score: float | None = None,
     top: int | None = None,
     all_terms: bool = False,
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """Predictions, ordered by the information that they are expected to add: precision × bits.
 
     By default a group gets its most specific new terms of precision 0.5 and 2 bits, or else the
@@ -79,9 +76,7 @@ class Query:
     aspect: str | None = None
 
     @contextmanager
-    def answer(
-        self, warehouse: Warehouse, run: str | Run
-    ) -> "Iterator[tuple[Connection, Relation]]":
+    def answer(self, warehouse: Warehouse, run: str | Run) -> Iterator[tuple[Connection, Relation]]:
         """The predictions as a relation, which can be larger than memory."""
         if self.profiles and (len(self.groups) or self.genome):
             raise InputError(
@@ -93,8 +88,6 @@ class Query:
             lister = self._lister(session, run, sources)
             session.run("predictions/start")
             if self.profiles:
-                from .profiles import read_new_profiles
-
                 new = read_new_profiles(run, Path(self.profiles))
                 _add(session, new.cells(run, lister))
                 session.db.register("listed_groups", new.groups)

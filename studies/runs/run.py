@@ -3,22 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ... import models
 from ...common.errors import InputError, WarehouseError
+from ...models.predicting.new_terms import Sparse
 from ...warehouse import Warehouse
 from ...warehouse.run_scores import ScoreFile, read_scores
 from ...warehouse.runs import find_run, read_arrays
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
-    from ...models import TermScorer
-    from ...warehouse.snapshots import Snapshot
+lazy from ...models import TermScorer
+lazy from ...warehouse.snapshots import Snapshot, read_snapshot
 
 Scores = NDArray[np.float32]
 Rows = NDArray[np.intp]
@@ -36,9 +33,9 @@ _SUMMARY = (
 class Trained:
     """What a new run holds itself, so that it works before it is stored, or if it has to wait."""
 
-    snapshot: "Snapshot"
+    snapshot: "Snapshot"  # noqa: UP037  A bare name would be imported at once.
     scores: ScoreFile
-    support: "csr_array"  # See `History`.
+    support: Sparse  # See `History`.
     arrays: dict[str, np.ndarray] = field(default_factory=dict)
 
 
@@ -51,7 +48,7 @@ class Run:
     trained: Trained | None = None
 
     @classmethod
-    def read(cls, warehouse: Warehouse, run: "str | Self") -> Self:
+    def read(cls, warehouse: Warehouse, run: str | Self) -> Self:
         """A run by its name; or the newest of a snapshot, or of all for `latest`."""
         if not isinstance(run, str):
             return run if run.warehouse.path == warehouse.path else cls.read(warehouse, run.name)
@@ -84,9 +81,7 @@ class Run:
         )
 
     @cached_property
-    def snapshot(self) -> "Snapshot":
-        from ...warehouse.snapshots import read_snapshot
-
+    def snapshot(self) -> Snapshot:
         if self.trained:
             return self.trained.snapshot
         with self.warehouse.read() as session:
@@ -105,7 +100,7 @@ class Run:
         return {name.removeprefix(prefix): array for name, array in found.items()}
 
     @cached_property
-    def model(self) -> "TermScorer":
+    def model(self) -> TermScorer:
         if not (own := self.arrays(MODEL)):
             raise InputError(
                 f"{self.name} has the scores of a {self.info['model']}, but not the estimator, "

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from functools import partial
 from importlib.metadata import version
 from math import ceil
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+lazy from sklearn.base import BaseEstimator
 
 from ... import models
 from ...common.dates import now
@@ -34,9 +35,6 @@ from .measuring import measure
 from .run import MODEL, Run, Trained
 from .summary import summarise
 
-if TYPE_CHECKING:
-    from sklearn.base import BaseEstimator
-
 DEFAULT_FOLDS = 5  # for a model without out-of-bag scores
 BYTES_OF_LIBRARIES = 380e6
 BYTES_PER_SCORE = 5  # in a block that is being made or measured
@@ -48,7 +46,7 @@ def train(
     warehouse: Warehouse,
     snapshot: str,
     *,
-    model: "str | BaseEstimator" = "forest",
+    model: str | BaseEstimator = "forest",
     trees: int = 500,
     seed: int = 0,
     folds: int | None = None,

@@ -33,7 +33,7 @@ def test_areas_equal_their_references(seed, dtype):
     np.testing.assert_allclose(auprc(Y, scores), expected)
     pooled = metrics.average_precision_score(Y, scores, average="micro")
     assert pooled_auprc(Y, scores) == pytest.approx(pooled)
-    expected = list(map(plain_interpolated, Y.T, scores.T))
+    expected = list(map(plain_interpolated, Y.T, scores.T, strict=True))
     np.testing.assert_allclose(auprc(Y, scores, interpolated=True), expected)
     np.testing.assert_array_equal(scores, given)
 

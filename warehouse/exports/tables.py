@@ -5,7 +5,10 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
+lazy import pyarrow as pa
 
 from ...common.dates import When
 from ...common.errors import InputError, suggest
@@ -13,10 +16,6 @@ from ...queries import identifier, literal, sql_names
 from ..storage.connection import Connection, Relation
 from ..storage.file import WarehouseFile
 from ..storage.session import Pin
-
-if TYPE_CHECKING:
-    import pandas as pd
-    import pyarrow as pa
 
 log = logging.getLogger("phylovault")
 
@@ -66,7 +65,7 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def as_relation(db: Connection, rows: "pd.DataFrame | pa.Table | dict[str, Any]") -> Relation:
+def as_relation(db: Connection, rows: pd.DataFrame | pa.Table | dict[str, Any]) -> Relation:
     """Rows for `write_table`. A dict is one row. Only a DataFrame needs pandas imported."""
     if isinstance(rows, dict):
         cells = ", ".join(f"? as {identifier(name)}" for name in rows)

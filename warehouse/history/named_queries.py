@@ -11,7 +11,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
 
 from ...common.dates import When
 from ...common.errors import InputError, suggest
@@ -20,9 +22,6 @@ from ..storage.connection import Relation
 from ..storage.file import WarehouseFile
 from ..storage.session import Pin, Session, user_errors
 from .lookup import find_group, find_protein, go_id, group_names, label_term
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _PARAMETER = re.compile(r"\$(\w+)\s*(?:=\s*(.*?))?\s*(?::(?:\s+(.*))?)?")
 _SETTING = re.compile(r"(title|chart|look up)\s*:\s*(.*)", re.IGNORECASE)
@@ -122,10 +121,8 @@ def _parse(name: str, text: str) -> NamedQuery:
     return NamedQuery(name, text, title, " ".join(prose), chart, defaults, looked_up)
 
 
-def library() -> "pd.DataFrame":
+def library() -> pd.DataFrame:
     """One row per packaged query."""
-    import pandas as pd
-
     rows = []
     for name in sql_names("library"):
         query = named_query(name.removeprefix("library/"))
@@ -150,7 +147,7 @@ def run_query(
     vote: str = Pin.vote,
     profile: str | None = None,
     line: str | Sequence[str] | None = None,
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """Run a named query. The keywords are those of the `Warehouse`'s questions.
 
     Args:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
+lazy import pyarrow as pa
+
 from ...common import __version__
 from ...common.dates import Day, now, release_day
 from ...common.errors import InputError, WarehouseError, listing
@@ -98,8 +100,6 @@ class Load(Span):
 
     def _stage_rejects(self) -> None:
         if self._rejects:
-            import pyarrow as pa
-
             columns = list(zip(*self._rejects, strict=True))
             self.session.offer(rejects=pa.table(columns, ["file", "line", "reason", "text"]))
             self.db.execute("insert into staged_rejects from rejects")

@@ -96,7 +96,7 @@ def read_snapshot(session: Session, name: str) -> Snapshot:
             (np.ones(len(columns), bool), columns.copy(), lists.offsets.to_numpy().copy()),
             shape=(len(groups), len(terms)),
         )
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise damaged from None
     snapshot = Snapshot(
         groups=groups.select(["group_id", "family", "name"]).to_pandas(),

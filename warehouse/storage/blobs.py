@@ -3,22 +3,17 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    import pyarrow as pa
-    from numpy import ndarray
+lazy import numpy as np
+lazy import pyarrow as pa
+lazy from numpy import ndarray
 
 PART_BYTES = 512
 
 
-def in_parts(
-    data: Any, lengths: "Sequence[int] | ndarray"
-) -> tuple["ndarray", "ndarray", "pa.Array"]:
+def in_parts(data: Any, lengths: Sequence[int] | ndarray) -> tuple[ndarray, ndarray, pa.Array]:
     """Cut values that lie end to end, without a copy: each part's value, its number, and itself."""
-    import numpy as np
-    import pyarrow as pa
-
     lengths = np.asarray(lengths, np.int64)
     counts = -(-lengths // PART_BYTES)
     values = np.arange(len(lengths)).repeat(counts)

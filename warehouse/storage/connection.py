@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+lazy import tempfile
 
 import duckdb
 
@@ -101,8 +102,6 @@ def opened(path: Path, resources: Resources, *, write: bool) -> Iterator[Connect
     """Hold the file, shared or alone, and remove what killed processes left beside it."""
     scratch = writer_scratch(path) if write else beside(path, f"scratch-{uuid.uuid4().hex[:8]}")
     if not write and not os.access(path.parent, os.W_OK):
-        import tempfile
-
         scratch = Path(tempfile.gettempdir(), scratch.name)
     with resources.connect() as db:
         db.execute(f"set temp_directory = {literal(scratch)}")  # Replaying a log may need it.

@@ -6,18 +6,16 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import duckdb
+lazy import pandas as pd
 
 from ...common.dates import When
 from ...common.errors import LockedError, WarehouseError
 from . import connection, formats, pending
 from .connection import Connection, Resources
 from .session import Pin, Session
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 log = logging.getLogger("phylovault")
 
@@ -78,7 +76,7 @@ class WarehouseFile:
         vote: str = Pin.vote,
         profile: str | None = None,
         line: str | Sequence[str] | None = None,
-    ) -> "pd.DataFrame":
+    ) -> pd.DataFrame:
         """Run one query, with `params` bound to its `$names`. The keywords are those of `Pin`."""
         pin = Pin(as_of, go_as_of, groups_as_of, evidence, vote, profile, line)
         with self.read(pin) as session:

@@ -20,7 +20,7 @@ def is_current(db: Connection, path: Path) -> bool:
     """Whether the file's format and views are this version's. Refuses one that we cannot read."""
     try:
         [(version, installed)] = db.execute(sql_text("warehouse/format")).fetchall()
-    except (duckdb.CatalogException, duckdb.BinderException, ValueError):
+    except duckdb.CatalogException, duckdb.BinderException, ValueError:
         raise WarehouseError(
             f"{path} is a DuckDB file, but not a phylovault warehouse. It was left untouched. "
             "Choose another file with --db."
@@ -65,7 +65,7 @@ def create(path: Path, resources: Resources) -> None:
         cached = FOLDER / "__pycache__" / name
         try:
             shutil.copyfile(cached, draft / path.name)
-        except (FileNotFoundError, PermissionError):
+        except FileNotFoundError, PermissionError:
             _build(draft / path.name, resources)
             with suppress(OSError):  # The install may be read-only.
                 cached.parent.mkdir(exist_ok=True)

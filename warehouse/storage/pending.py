@@ -11,13 +11,12 @@ import uuid
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy import pyarrow as pa
+lazy import pyarrow.parquet as pq
 
 from ...queries import identifier
 from .connection import Connection, all_beside, beside
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 # Rows too many for memory come as a Parquet file.
 Result = Mapping[str, "pa.Table | Path"]
@@ -25,10 +24,8 @@ Result = Mapping[str, "pa.Table | Path"]
 _DRAFT_SECONDS = 600  # A draft that old was left by a killed process.
 
 
-def keyed(column: str, key: str, tables: Mapping[str, "pa.Table"]) -> dict[str, "pa.Table"]:
+def keyed(column: str, key: str, tables: Mapping[str, pa.Table]) -> dict[str, pa.Table]:
     """The tables, each with the same key in a new first column."""
-    import pyarrow as pa
-
     return {
         name: rows.add_column(0, column, pa.repeat(key, len(rows))) for name, rows in tables.items()
     }
@@ -57,8 +54,6 @@ def store(db: Connection, result: Result) -> None:
 
 
 def save(path: Path, result: Result) -> Path:
-    import pyarrow.parquet as pq
-
     draft = beside(path, f"pending-{time.time_ns()}-{uuid.uuid4().hex[:8]}.draft")
     draft.mkdir()
     for table, rows in result.items():

@@ -6,9 +6,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import duckdb
+lazy import pandas as pd
+lazy import pyarrow as pa
 
 from ...common.dates import When, parse_day
 from ...common.errors import InputError, QueryError, WarehouseError, listing, suggest
@@ -17,10 +19,7 @@ from ...queries.labelling import DEFAULT_EVIDENCE, DEFAULT_VOTE, EVIDENCE_SETS, 
 from . import unknown_terms
 from .connection import Connection, Relation
 from .sources import ANNOTATIONS
-
-if TYPE_CHECKING:
-    import pandas as pd
-    import pyarrow as pa
+lazy from ...queries.user_sql import condition, pinned_query
 
 log = logging.getLogger("phylovault")
 
@@ -84,13 +83,11 @@ def choice(option: str, value: str, known: Collection[str]) -> str:
 class _Offer:
     """Rows that can be withdrawn: DuckDB holds what is registered until its transaction ends."""
 
-    def __init__(self, table: "pa.Table") -> None:
+    def __init__(self, table: pa.Table) -> None:
         self.schema = table.schema
         self.batches = table.to_batches(2**15)  # DuckDB gives each batch to one thread.
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        import pyarrow as pa
-
         reader = pa.RecordBatchReader.from_batches(self.schema, self.batches)
         return reader.read_all().__arrow_c_stream__(requested_schema)
 
@@ -120,17 +117,17 @@ class Session:
     def value(self, name: str, /, **params: Any) -> Any:
         return self.rows(name, **params)[0][0]
 
-    def frame(self, name: str, /, **params: Any) -> "pd.DataFrame":
+    def frame(self, name: str, /, **params: Any) -> pd.DataFrame:
         return self.run(name, **params).df()
 
     def relation(self, name: str, /, **params: Any) -> Relation:
         """A result that can be written out without the time that importing pandas takes."""
         return self.db.sql(sql_text(name), params=params or None)
 
-    def arrow(self, name: str, /, **params: Any) -> "pa.Table":
+    def arrow(self, name: str, /, **params: Any) -> pa.Table:
         return self.relation(name, **params).to_arrow_table()
 
-    def offer(self, **tables: "pa.Table") -> None:
+    def offer(self, **tables: pa.Table) -> None:
         """Let SQL read Arrow tables by name, and free those that had the names before."""
         for name, table in tables.items():
             if name in self._offered:
@@ -202,8 +199,6 @@ class Session:
         if re.fullmatch(r"[A-Z]{2,3}([,;|+] ?[A-Z]{2,3})+", evidence):
             codes = ", ".join(map(literal, re.findall("[A-Z]+", evidence)))
             raise InputError(f'to list evidence codes, write --evidence "evidence in ({codes})".')
-        from ...queries.user_sql import condition
-
         self.set(evidence=None)  # Only a named set has a value, which is how the SQL tells.
         with user_errors("the evidence condition"):
             macro = sql_text("warehouse/custom_evidence").format(condition=condition(evidence))
@@ -284,7 +279,6 @@ class Session:
 
     def checked(self, query: str) -> str:
         """A user's query, ready to run: one statement, no writes, its time travel rewritten."""
-        from ...queries.user_sql import pinned_query
 
         def day_of(version: str) -> date:
             day = self.day_of(version)
@@ -299,7 +293,7 @@ class Session:
             raise QueryError("only one query is accepted here.")
         return text
 
-    def sql(self, query: str, params: Mapping[str, Any] | None = None) -> "pd.DataFrame":
+    def sql(self, query: str, params: Mapping[str, Any] | None = None) -> pd.DataFrame:
         """Run a user's query, with `params` bound to its `$names`."""
         with user_errors():
             return self.db.execute(self.checked(query), params).df()
@@ -310,7 +304,7 @@ def user_errors(place: str = "the query") -> Iterator[None]:
     """Report DuckDB's complaints about a user's SQL as the user's mistake."""
     try:
         yield
-    except (duckdb.InterruptException, duckdb.OutOfMemoryException):
+    except duckdb.InterruptException, duckdb.OutOfMemoryException:
         raise
     except duckdb.PermissionException:
         raise QueryError(f"{place} may read the warehouse, but not files.") from None

@@ -45,5 +45,5 @@ class RowDates:
 def _day(number: int) -> date | None:
     try:
         return release_day(date(number // 10_000, number // 100 % 100, number % 100))
-    except (ValueError, InputError):
+    except ValueError, InputError:
         return None
