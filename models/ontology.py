@@ -35,7 +35,7 @@ def close_edges(edges: Any, n_terms: int) -> np.ndarray:
     pairs = np.asarray([] if edges is None else edges)
     if pairs.size == 0:
         return np.empty((0, 2), np.uint32)
-    if pairs.ndim != 2 or pairs.shape[1] != 2 or pairs.dtype.kind not in "iu":
+    if pairs.shape[1:] != (2,) or pairs.dtype.kind not in "iu":
         raise ValueError("edges must be an integer array of (child, ancestor) pairs.")
     if pairs.min() < 0 or pairs.max() >= n_terms:
         raise ValueError(f"edges must name term columns from 0 to {n_terms - 1}.")

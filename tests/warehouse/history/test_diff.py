@@ -16,7 +16,7 @@ def causes(changes, holder="protein"):
     }
 
 
-@pytest.mark.parametrize("seed", [0, 1, *toy.slow(*range(2, 4))])
+@pytest.mark.parametrize("seed", [0, 1, *toy.slow(2)])
 def test_the_causes_sum_exactly_to_the_difference(world_of, seed):
     world = world_of(seed % 2)
     start, end = [(2011, 2013), (2011, 2012), (2012, 2013)][seed]
