@@ -1,10 +1,13 @@
 """A snapshot for other learners: CLUS's ARFF, or NumPy arrays."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
+from numpy.lib import format as npy
 from xopen import xopen
 
 from ..snapshots import Snapshot, read_snapshot
@@ -23,20 +26,37 @@ def export_arrays(warehouse: WarehouseFile, snapshot: str, path: str | Path) -> 
     data = _read(warehouse, snapshot)
     groups = np.array(data.groups["group_id"].tolist(), str)
     unlabelled = np.setdiff1d(np.arange(len(groups)), data.training_rows)
-    with replacing(Path(path)) as draft, draft.open("wb") as file:
-        np.savez_compressed(
-            file,
-            X=data.X,
-            Y=data.Y.toarray().astype(np.uint8),
-            groups=groups[data.training_rows],
-            genomes=np.array(data.genomes["genome"].tolist(), str),
-            terms=np.array(data.terms["term"].tolist(), str),
-            edges=data.edges,
-            X_unlabelled=data.unpacked(unlabelled),
-            unlabelled_groups=groups[unlabelled],
-            content_hash=data.content_hash,
-            simulated=data.simulated,
-        )
+    small = {
+        "groups": groups[data.training_rows],
+        "genomes": np.array(data.genomes["genome"].tolist(), str),
+        "terms": np.array(data.terms["term"].tolist(), str),
+        "edges": data.edges,
+        "unlabelled_groups": groups[unlabelled],
+        "content_hash": np.array(data.content_hash),
+        "simulated": np.array(data.simulated),
+    }
+    large = {
+        "X": (data.training_rows, data.unpacked),
+        "Y": (data.training_rows, lambda rows: data.labels[rows].toarray().view(np.uint8)),
+        "X_unlabelled": (unlabelled, data.unpacked),
+    }
+    with replacing(Path(path)) as draft, ZipFile(draft, "w", ZIP_DEFLATED) as archive:
+        for name, array in small.items():
+            with archive.open(f"{name}.npy", "w") as file:
+                np.save(file, array)
+        for name, (rows, read) in large.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as file:
+                _save_in_blocks(file, rows, read)
+
+
+def _save_in_blocks(
+    file: IO[bytes], rows: np.ndarray, read: Callable[[np.ndarray], np.ndarray]
+) -> None:
+    """Write what `np.save(file, read(rows))` would, without holding it all."""
+    header = npy.header_data_from_array_1_0(empty := read(rows[:0]))
+    npy.write_array_header_1_0(file, header | {"shape": (len(rows), empty.shape[1])})
+    for first in range(0, len(rows), _ROWS_AT_ONCE):
+        file.write(read(rows[first : first + _ROWS_AT_ONCE]).tobytes())
 
 
 def export_arff(warehouse: WarehouseFile, snapshot: str, path: str | Path) -> None:
