@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import duckdb
 lazy import pandas as pd
 lazy import pyarrow as pa
 
@@ -118,8 +119,15 @@ def write_table(
         columns = enumerate(zip(relation.columns, map(str, relation.types), strict=True), 1)
         cells = ", ".join(_cell(f"#{place}", *column, format) for place, column in columns)
         db.register("result", relation)
-        options = _COPY_OPTIONS[format]
-        db.execute(f"copy (select {cells} from result) to {literal(draft)} ({options})")
+        copy = f"copy (select {cells} from result) to {literal(draft)} ({_COPY_OPTIONS[format]})"
+        try:
+            db.execute(copy)
+        except duckdb.OutOfMemoryException:
+            if draft == path:  # What went into a pipe cannot be taken back.
+                raise
+            # DuckDB may start too late to move a grouping of 100 M rows to disk.
+            log.info("Trying again, with the work on disk")
+            db.execute(f"set debug_force_external = true; {copy}; reset debug_force_external")
 
 
 def _cell(value: str, name: str, kind: str, format: str) -> str:

@@ -1,6 +1,8 @@
 import csv
 import io
+from types import SimpleNamespace
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,6 +15,7 @@ from phylovault import etl
 from phylovault.studies.runs.training import train
 from phylovault.studies.snapshots import create_snapshot
 from phylovault.warehouse import Warehouse, exports
+from phylovault.warehouse.exports.tables import write_table
 
 ROWS = [
     row(1, 1, with_from="UniProtKB:Z0ZZ02|UniProtKB:Z0ZZ03", extension="part_of(GO:9000004)"),
@@ -118,3 +121,17 @@ def test_a_real_release_loads_back_the_same(ecoli, tmp_path, year):
     with path.open(encoding="utf-8") as file:
         assert sum(1 for _ in GOA.gafiterator(file)) == len(expected)
     assert len(GafReader(str(path), prt=None).associations) == len(expected)
+
+
+def test_a_table_that_runs_out_of_memory_is_written_by_way_of_the_disk(warehouse, tmp_path):
+    with warehouse.read() as session:
+
+        def execute(script):
+            if "force_external" not in script:
+                raise duckdb.OutOfMemoryException("simulated")
+            session.db.execute(script)
+
+        db = SimpleNamespace(register=session.db.register, execute=execute)
+        rows = session.db.sql("select distinct range % 2 as n from range(9) order by n")
+        write_table(db, rows, tmp_path / "out.csv", "csv")
+    assert (tmp_path / "out.csv").read_text() == "n\n0\n1\n"
