@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...common.errors import InputError, listing
+from ...etl.id_lists import Ids, read_ids
 from ...warehouse.history.lookup import find_groups, label_term, match_groups
 from ...warehouse.storage.session import Session
-lazy from ...etl.id_lists import Ids, read_ids
 
 log = logging.getLogger("phylovault")
 
@@ -21,7 +21,7 @@ class Question:
     groups: Sequence[str] = ()
     term: str | None = None
     all: bool = False
-    among: "Ids | None" = None  # noqa: UP037  A bare name would be imported at once.
+    among: Ids | None = None
     top: int | None = None
 
     def __post_init__(self) -> None:

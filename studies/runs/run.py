@@ -19,6 +19,7 @@ lazy from ...warehouse.snapshots import Snapshot, read_snapshot
 
 Scores = NDArray[np.float32]
 Rows = NDArray[np.intp]
+type _Snapshot = Snapshot  # As a field's type, the class itself would be imported at once.
 
 CELLS_PER_BLOCK = 2**22
 MODEL = "model/"  # The prefix of the model's own arrays.
@@ -33,7 +34,7 @@ _SUMMARY = (
 class Trained:
     """What a new run holds itself, so that it works before it is stored, or if it has to wait."""
 
-    snapshot: "Snapshot"  # noqa: UP037  A bare name would be imported at once.
+    snapshot: _Snapshot
     scores: ScoreFile
     support: Sparse  # See `History`.
     arrays: dict[str, np.ndarray] = field(default_factory=dict)

@@ -1,6 +1,8 @@
 """What `predict` lists, and what `train` takes, on simulated groups with three aspects."""
 
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -153,6 +155,14 @@ def test_any_estimator_is_scored_in_folds_and_its_predictions_are_stored(warehou
 def test_what_is_no_estimator_is_refused(warehouse):
     with pytest.raises(InputError, match=r"such as Ridge\(\)"):
         train(warehouse, "s", model=Ridge)
+
+
+def test_one_groups_prediction_imports_no_slow_library(trained):
+    group = trained.sql("select min(group_id) from groups").iloc[0, 0]
+    command = [sys.executable, "-X", "importtime", "-m", "phylovault.cli", "--db", trained.path]
+    done = subprocess.run([*command, "predict", "s", "--group", group], capture_output=True)
+    assert done.returncode == 0 and group.encode() in done.stdout
+    assert not {b"pandas", b"scipy", b"numba", b"sklearn"} & set(done.stderr.split())
 
 
 def test_runs_and_snapshots_read_as_one_line(trained):
