@@ -156,6 +156,9 @@ order by all
 
 -- name: group_names
 -- One row per group of $group_nos: its id, name and description.
+-- DuckDB would share one scan of the proteins between its uses, and so read them all.
+set disabled_optimizers = 'common_subplan';
+
 with wanted as (select unnest($group_nos::integer[]) as group_no)
 from _group_names_of('wanted', _pinned_day()) order by group_no
 

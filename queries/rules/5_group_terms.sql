@@ -37,8 +37,7 @@ union all
 -- An accession that the annotations lack has no terms, so adding its primary replaces it.
 select group_no, member_no, genome_no, primary_key
 from _member_accessions_at(as_of)
-join _primary_accessions_at(as_of) using (protein_key)
-anti join _proteins_at(as_of) using (protein_key)
+join (from _primary_accessions_at(as_of) anti join _proteins_at(as_of) using (protein_key)) using (protein_key)
 union all
 -- OMA maps a few members to one isoform. They vote in the releases that annotate that isoform.
 select group_no, member_no, genome_no, entry_key
