@@ -33,13 +33,17 @@ def forget_answers(db: Path) -> None:
 def examples(db: Path, year: int) -> list[list[str]]:
     """For some evenly spaced groups: a protein, the group, and one of the protein's terms."""
     query = """
+        with some_members as materialized (
+            from member_proteins where group_id::integer % $step = 1
+        )
         select distinct on (group_id) protein, group_id, term
-        from member_proteins join selected_annotations using (protein)
-        where group_id::integer % (select count(*) // $count from groups) = 1
+        from selected_annotations join some_members using (protein)
         order by group_id::integer, md5(protein || term)
         limit $count
     """
-    return Warehouse(db).sql(query, {"count": QUESTIONS}, as_of=year).to_numpy().tolist()
+    step = value(db, "select count(distinct group_id) from group_members") // QUESTIONS
+    found = Warehouse(db).sql(query, {"count": QUESTIONS, "step": step}, as_of=year)
+    return found.to_numpy().tolist()
 
 
 def in_a_row(question: str, db: Path, asked: list[tuple[Any, ...]]) -> list[Cost]:

@@ -7,14 +7,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import duckdb
 lazy import pandas as pd
 lazy import pyarrow as pa
 
 from ...common.dates import When
 from ...common.errors import InputError, suggest
 from ...queries import identifier, literal, sql_names
-from ..storage.connection import Connection, Relation
+from ..storage.connection import Connection, Relation, on_disk_if_needed
 from ..storage.file import WarehouseFile
 from ..storage.session import Pin
 
@@ -120,14 +119,10 @@ def write_table(
         cells = ", ".join(_cell(f"#{place}", *column, format) for place, column in columns)
         db.register("result", relation)
         copy = f"copy (select {cells} from result) to {literal(draft)} ({_COPY_OPTIONS[format]})"
-        try:
+        if draft.exists():  # A pipe, from which a first try could not be taken back.
             db.execute(copy)
-        except duckdb.OutOfMemoryException:
-            if draft == path:  # What went into a pipe cannot be taken back.
-                raise
-            # DuckDB may start too late to move a grouping of 100 M rows to disk.
-            log.info("Trying again, with the work on disk")
-            db.execute(f"set debug_force_external = true; {copy}; reset debug_force_external")
+        else:
+            on_disk_if_needed(db, lambda: db.execute(copy))
 
 
 def _cell(value: str, name: str, kind: str, format: str) -> str:

@@ -1,13 +1,14 @@
 """Open the DuckDB file: resources, locks and scratch space."""
 
 import glob
+import logging
 import os
 import re
 import shutil
 import time
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -79,6 +80,18 @@ def set_aside(db: Connection, size: int) -> None:
 def lower_memory(db: Connection, budget: int) -> None:
     limit = min(budget, memory_of(db)) * DUCKDB_SHARE_OF_MEMORY
     db.execute(f"set memory_limit = '{int(limit)}B'")
+
+
+def on_disk_if_needed[Result](db: Connection, work: Callable[[], Result]) -> Result:
+    """DuckDB may start too late to move a join or grouping of 100 M rows to disk."""
+    with suppress(duckdb.OutOfMemoryException):
+        return work()
+    logging.getLogger("phylovault").info("Trying again, with the work on disk")
+    db.execute("set debug_force_external = true")
+    try:
+        return work()
+    finally:
+        db.execute("reset debug_force_external")
 
 
 def _setting(db: Connection, name: str) -> Any:

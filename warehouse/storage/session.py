@@ -17,7 +17,7 @@ from ...common.errors import InputError, QueryError, WarehouseError, listing, su
 from ...queries import literal, sql_text
 from ...queries.labelling import DEFAULT_EVIDENCE, DEFAULT_VOTE, EVIDENCE_SETS, VOTE_RULES
 from . import unknown_terms
-from .connection import Connection, Relation
+from .connection import Connection, Relation, on_disk_if_needed
 from .sources import ANNOTATIONS
 lazy from ...queries.user_sql import condition, pinned_query
 
@@ -296,7 +296,8 @@ class Session:
     def sql(self, query: str, params: Mapping[str, Any] | None = None) -> pd.DataFrame:
         """Run a user's query, with `params` bound to its `$names`."""
         with user_errors():
-            return self.db.execute(self.checked(query), params).df()
+            text = self.checked(query)
+            return on_disk_if_needed(self.db, lambda: self.db.execute(text, params).df())
 
 
 @contextmanager

@@ -127,7 +127,8 @@ def test_a_table_that_runs_out_of_memory_is_written_by_way_of_the_disk(warehouse
     with warehouse.read() as session:
 
         def execute(script):
-            if "force_external" not in script:
+            setting = session.db.sql("select current_setting('debug_force_external')").fetchall()
+            if script.startswith("copy") and setting == [(False,)]:
                 raise duckdb.OutOfMemoryException("simulated")
             session.db.execute(script)
 
