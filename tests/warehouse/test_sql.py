@@ -141,3 +141,8 @@ def test_rows_offered_to_a_transaction_are_freed_by_the_next_offer(warehouse):
             session.offer(batch=pa.table({"n": pa.repeat(1, 10**6)}))
             assert session.db.execute("select sum(n) from batch").fetchall() == [(10**6,)]
         assert pa.total_allocated_bytes() - before < 10**7
+
+
+def test_a_number_from_one_answer_is_a_parameter_of_the_next(warehouse):
+    number = warehouse.sql("select 41 as n")["n"][0]
+    assert warehouse.sql("select $n + 1", {"n": number}).iloc[0, 0] == 42

@@ -9,6 +9,7 @@ from datetime import date, datetime
 from typing import Any
 
 import duckdb
+lazy import numpy as np
 lazy import pandas as pd
 lazy import pyarrow as pa
 
@@ -295,6 +296,8 @@ class Session:
 
     def sql(self, query: str, params: Mapping[str, Any] | None = None) -> pd.DataFrame:
         """Run a user's query, with `params` bound to its `$names`."""
+        if isinstance(params, Mapping):  # A DataFrame's numbers are NumPy's, which DuckDB refuses.
+            params = {k: v.item() if isinstance(v, np.number) else v for k, v in params.items()}
         with user_errors():
             text = self.checked(query)
             return on_disk_if_needed(self.db, lambda: self.db.execute(text, params).df())
